@@ -1,0 +1,65 @@
+// Command vaultlink makes Obsidian the IDE of terminal agents.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"vaultlink/assets"
+)
+
+var (
+	commands   []func() *cobra.Command
+	runDefault func(*cobra.Command, []string) error
+	runHook    func()
+)
+
+// errFindings makes the program exit 1, silently: the command has already
+// printed what it found.
+var errFindings = errors.New("found problems")
+
+func main() {
+	// A hook runs around every tool call, so it skips building the commands.
+	if len(os.Args) == 2 && os.Args[1] == "hook" && runHook != nil {
+		runHook()
+		return
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Only the first signal is ours, so that a second one ends a stuck command.
+	context.AfterFunc(ctx, stop)
+	err := rootCommand().ExecuteContext(ctx)
+	if errors.Is(err, errFindings) {
+		os.Exit(1)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "vaultlink:", err)
+		os.Exit(2)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	// Otherwise cobra refuses to run when Windows Explorer starts the program.
+	cobra.MousetrapHelpText = ""
+	root := &cobra.Command{
+		Use:           "vaultlink",
+		Short:         "Make Obsidian the IDE of Claude Code and other terminal agents",
+		Long:          "Make Obsidian the IDE of Claude Code and other terminal agents.\nWith no command, run the tray and serve the enabled vaults.",
+		Version:       assets.Version,
+		RunE:          runDefault,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
