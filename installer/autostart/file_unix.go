@@ -1,0 +1,31 @@
+//go:build unix
+
+package autostart
+
+import (
+	"os"
+
+	"vaultlink/installer/receipt"
+)
+
+func readEntry() string {
+	file, _ := entryFile() // with no home there is no entry
+	data, _ := os.ReadFile(file)
+	return string(data)
+}
+
+func writeEntry(program string) error {
+	file, err := entryFile()
+	if err != nil {
+		return err
+	}
+	return receipt.WriteFile(file, []byte(entry(program)))
+}
+
+func removeEntry() error {
+	file, err := entryFile()
+	if err != nil {
+		return err
+	}
+	return receipt.RemoveFile(file)
+}
