@@ -70,14 +70,6 @@ func (r Result) ForSocket() ([]string, error) {
 	return []string{strings.TrimSuffix(text.String(), "\n")}, err
 }
 
-// InputSchema is the schema as MCP lists it.
-func (t Tool) InputSchema() json.RawMessage {
-	if t.Schema == "" {
-		return json.RawMessage(`{"type":"object","properties":{}}`)
-	}
-	return json.RawMessage(t.Schema)
-}
-
 // Typed decodes a tool's arguments. Extra ones pass, since agents add their own.
 func Typed[In any](run func(context.Context, Call, In) (Result, error)) Func {
 	return func(ctx context.Context, call Call) (Result, error) {
