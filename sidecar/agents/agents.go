@@ -24,6 +24,8 @@ type Agent struct {
 	LineBase     int    // added to the zero-based lines that are sent to it
 	// ReadyAfter is the MCP method before which it drops a selection.
 	ReadyAfter string
+	// AnnouncesPrompts says that it calls closeAllDiffTabs at each prompt.
+	AnnouncesPrompts bool
 
 	lockFolder func(settings.Settings) string
 }
@@ -32,9 +34,9 @@ type Agent struct {
 func All() []Agent {
 	return []Agent{
 		{Name: "claude", Label: "Claude Code", Command: "claude", PortVariable: "CLAUDE_CODE_SSE_PORT",
-			ClientName: "claude-code", ReadyAfter: "tools/list", lockFolder: claudeLocks},
+			ClientName: "claude-code", ReadyAfter: "tools/list", AnnouncesPrompts: true, lockFolder: claudeLocks},
 		{Name: "vcoder", Label: "vcoder", Command: "vcoder", PortVariable: "VCODER_SSE_PORT",
-			ClientName: "vcoder", ReadyAfter: "tools/list", lockFolder: vcoderLocks},
+			ClientName: "vcoder", ReadyAfter: "tools/list", AnnouncesPrompts: true, lockFolder: vcoderLocks},
 		// Given Claude Code's port variable, opencode dials without the token.
 		{Name: "opencode", Label: "opencode", Command: "opencode",
 			ClientName: "opencode", LineBase: 1, ReadyAfter: "notifications/initialized", lockFolder: claudeLocks},
