@@ -28,7 +28,7 @@ func Files(executable string) map[string][]byte {
 	hooks := object{}
 	for _, event := range []string{
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
-		"Stop", "StopFailure", "SessionEnd",
+		"PostToolBatch", "Stop", "StopFailure", "SubagentStop", "SessionEnd",
 	} {
 		hooks[event] = []object{{"hooks": []object{hook}}}
 	}
@@ -42,7 +42,7 @@ func Files(executable string) map[string][]byte {
 		}),
 		"hooks/hooks.json": encode(object{"hooks": hooks}),
 		".mcp.json": encode(object{"mcpServers": object{
-			server: object{"command": executable, "args": []string{"mcp", "--plugin"}},
+			server: object{"command": executable, "args": []string{"mcp"}},
 		}}),
 	}
 }

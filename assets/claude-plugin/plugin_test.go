@@ -22,7 +22,7 @@ func TestTheExecutableIsOneArgumentOfNoShell(t *testing.T) {
 			t.Fatalf("%s: %v", path, err)
 		}
 	}
-	if diff := cmp.Diff(command{executable, []string{"mcp", "--plugin"}}, plugin.MCPServers[server]); diff != "" {
+	if diff := cmp.Diff(command{executable, []string{"mcp"}}, plugin.MCPServers[server]); diff != "" {
 		t.Error(diff)
 	}
 	if diff := cmp.Diff([]command{{executable, []string{"hook"}}}, plugin.Hooks["PreToolUse"][0].Hooks); diff != "" {
