@@ -1,0 +1,70 @@
+import { type App, MarkdownView } from "obsidian";
+import type { Sidecar } from "./sidecar";
+
+/** Tells the sidecar of text that the editor holds and the disk does not. */
+export class Buffers {
+	/** The notes that may differ from the disk, each with the view that changed it. */
+	private readonly edited = new Map<string, MarkdownView>();
+	/** What the sidecar holds as unsaved. */
+	private readonly reported = new Map<string, string>();
+	private flushing = Promise.resolve();
+
+	constructor(
+		private readonly app: App,
+		private readonly sidecar: Sidecar,
+	) {
+		sidecar.onConnect(() => {
+			this.reported.clear();
+			this.views().forEach((view) => this.touch(view));
+		});
+	}
+
+	touch(view: MarkdownView): void {
+		if (view.file) this.edited.set(view.file.path, view);
+	}
+
+	/** As of the last flush. */
+	isUnsaved(path: string): boolean {
+		return this.reported.has(path);
+	}
+
+	/** Brings the sidecar up to date. Only notes edited since they were last saved cost anything. */
+	flush(): Promise<void> {
+		return (this.flushing = this.flushing.then(async () => {
+			for (const [path, view] of [...this.edited]) await this.report(path, view);
+		}));
+	}
+
+	/** Has Obsidian save a note now, and says whether there was anything to save. */
+	async save(path: string): Promise<boolean> {
+		await this.flush();
+		if (!this.isUnsaved(path)) return false;
+		await this.edited.get(path)?.save();
+		await this.flush();
+		return true;
+	}
+
+	private views(): MarkdownView[] {
+		const views = this.app.workspace.getLeavesOfType("markdown").map((leaf) => leaf.view);
+		return views.filter((view) => view instanceof MarkdownView); // a background tab may not be loaded
+	}
+
+	private async report(path: string, view: MarkdownView): Promise<void> {
+		const file = view.file;
+		const saved = file?.path === path ? await this.app.vault.cachedRead(file).catch(() => null) : null;
+		const open = saved !== null && view.file?.path === path && this.views().includes(view);
+		const text = open ? view.getViewData() : "";
+		if (open && asEdited(text) !== asEdited(saved)) {
+			if (this.reported.get(path) !== text) this.sidecar.notify("buffer", { path, text, unsaved: true });
+			this.reported.set(path, text);
+		} else if (this.edited.get(path) === view) {
+			this.edited.delete(path);
+			if (this.reported.delete(path)) this.sidecar.notify("buffer", { path, unsaved: false });
+		}
+	}
+}
+
+/** A file's text as an editor holds it. */
+function asEdited(text: string): string {
+	return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
