@@ -3,7 +3,9 @@
 package settings
 
 import (
+	"path/filepath"
 	"runtime"
+	"slices"
 )
 
 // formatVersion is the version of the file that this program reads and writes.
@@ -83,12 +85,27 @@ func defaultVault() Vault {
 	return Vault{Sharing: true, Watch: WatchSweep}
 }
 
-// Vault gives the settings of the vault at root, or the defaults.
+// Vault gives the settings of the vault at root. A new vault gets the defaults,
+// and the private globs of any vault that may have moved there.
 func (s Settings) Vault(root string) Vault {
 	if vault, known := s.Vaults[root]; known {
 		return vault
 	}
-	return defaultVault()
+	vault := defaultVault()
+	for old, left := range s.Vaults {
+		if len(left.Private) > 0 && (left.Enabled || filepath.Base(old) == filepath.Base(root)) && gone(old) {
+			vault.Private = append(vault.Private, left.Private...)
+		}
+	}
+	slices.Sort(vault.Private)
+	vault.Private = slices.Compact(vault.Private)
+	return vault
+}
+
+// gone says that a real path no longer is one.
+func gone(path string) bool {
+	resolved, err := filepath.EvalSymlinks(path)
+	return err != nil || resolved != path
 }
 
 // UnmarshalJSON gives fields that the file leaves out their defaults.
