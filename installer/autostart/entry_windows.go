@@ -15,6 +15,9 @@ const (
 // valueName is a variable so that tests leave the user's own entry alone.
 var valueName = "vaultlink"
 
+// Sources lists no files to watch, since the entry is in the registry.
+func Sources() []string { return nil }
+
 func command(program string) string { return `"` + program + `"` }
 
 func readEntry() string {

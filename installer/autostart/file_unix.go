@@ -8,6 +8,14 @@ import (
 	"vaultlink/installer/receipt"
 )
 
+// Sources lists the files to watch for a change to Enabled.
+func Sources() []string {
+	if file, err := entryFile(); err == nil {
+		return []string{file}
+	}
+	return nil
+}
+
 func readEntry() string {
 	file, _ := entryFile() // with no home there is no entry
 	data, _ := os.ReadFile(file)

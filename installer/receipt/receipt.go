@@ -19,11 +19,10 @@ type Book string
 // Made holds the files and folders that did not exist until we made them.
 const Made Book = "made"
 
-// Dir holds all the books.
-func Dir() string { return settings.Dir("receipts") }
+func (b Book) folder() string { return settings.Dir("receipts", string(b)) }
 
 func (b Book) file(path string) string {
-	return filepath.Join(Dir(), string(b), settings.VaultID(path)+".path")
+	return filepath.Join(b.folder(), settings.VaultID(path)+".path")
 }
 
 // Add puts path in the book.
@@ -49,10 +48,9 @@ func (b Book) Drop(path string) { _ = os.Remove(b.file(path)) }
 // Paths lists the book.
 func (b Book) Paths() []string {
 	var paths []string
-	folder := filepath.Join(Dir(), string(b))
-	entries, _ := os.ReadDir(folder)
+	entries, _ := os.ReadDir(b.folder())
 	for _, entry := range entries {
-		if data, err := os.ReadFile(filepath.Join(folder, entry.Name())); err == nil && filepath.Ext(entry.Name()) == ".path" {
+		if data, err := os.ReadFile(filepath.Join(b.folder(), entry.Name())); err == nil && filepath.Ext(entry.Name()) == ".path" {
 			paths = append(paths, string(data))
 		}
 	}
