@@ -1,0 +1,81 @@
+package note
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Tags returns the note's tags as written, without the #: those of its
+// properties, then those of its body. Each is listed once, ignoring case.
+func (n *Note) Tags() []string {
+	var tags []string
+	seen := map[string]bool{}
+	add := func(tag string) {
+		if lower := strings.ToLower(tag); !seen[lower] {
+			seen[lower] = true
+			tags = append(tags, tag)
+		}
+	}
+	for _, tag := range n.listProperty("tags") {
+		if tag = strings.TrimPrefix(tag, "#"); tag != "" && !strings.ContainsFunc(tag, isSpace) {
+			add(tag)
+		}
+	}
+	for _, span := range n.tags {
+		add(span.Of(n.Text))
+	}
+	return tags
+}
+
+// Aliases returns the note's other names.
+func (n *Note) Aliases() []string { return n.listProperty("aliases") }
+
+// listProperty returns the strings of a list, or a lone string, under a key in any case.
+func (n *Note) listProperty(key string) []string {
+	var list []string
+	properties, _ := n.Properties()
+	for _, p := range properties {
+		if !strings.EqualFold(p.Key, key) {
+			continue
+		}
+		items, ok := p.Value.([]any)
+		if !ok {
+			items = []any{p.Value}
+		}
+		for _, item := range items {
+			if s, _ := item.(string); strings.TrimSpace(s) != "" {
+				list = append(list, strings.TrimSpace(s))
+			}
+		}
+	}
+	return list
+}
+
+func (in *inline) readTag(at int) int {
+	if !in.tagMayStart(at) {
+		return at + 1
+	}
+	name := in.text[at+1:]
+	if end := strings.IndexFunc(name, endsTag); end >= 0 {
+		name = name[:end]
+	}
+	if strings.Trim(name, "0123456789") == "" {
+		return at + 1
+	}
+	end := at + 1 + len(name)
+	in.tags = append(in.tags, SpanOf(at+1, end))
+	return in.token(end)
+}
+
+// tagMayStart reports whether text[at] follows white space or starts a run of
+// text, as it does after another construct and inside emphasis.
+func (in *inline) tagMayStart(at int) bool {
+	before := in.text[in.tokenEnd:at]
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return before == "" || isSpace(last) || last == '*' || strings.HasSuffix(before, "==") || strings.HasSuffix(before, "~~")
+}
+
+func endsTag(r rune) bool {
+	return isSpace(r) || isPunctuation(r) && r != '_' && r != '-' && r != '/' ||
+		0x2000 <= r && r <= 0x206f || 0x2e00 <= r && r <= 0x2e7f
+}

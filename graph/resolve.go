@@ -1,0 +1,130 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"vaultlink/graph/note"
+)
+
+// Resolution is where a link leads.
+type Resolution struct {
+	// File is nil if the link leads nowhere, or is withheld.
+	File *File
+	// Ambiguous marks a tie that Obsidian breaks unpredictably. File is then
+	// the first in the order of paths.
+	Ambiguous bool
+	// Unfollowed marks a link into a symlinked folder that is not read.
+	Unfollowed bool
+	// Withheld marks a link to a private file.
+	Withheld bool
+}
+
+// Resolve finds the file that Obsidian opens for a link's path, as
+// note.Target gives it, in the note at from.
+func (s *Snapshot) Resolve(from, linkPath string) Resolution {
+	if linkPath == "" {
+		return Resolution{File: s.File(from)}
+	}
+	_, name := splitPath(linkPath)
+	candidates, extension := s.candidates(name)
+	if len(candidates) == 1 && name == linkPath {
+		return Resolution{File: candidates[0]}
+	}
+	folder, _ := splitPath(strings.ToLower(from))
+	path := joinRelative(folder, strings.ToLower(linkPath)+extension)
+	r := choose(candidates, folder, path)
+	r.Unfollowed = r.File == nil && s.isUnfollowed(path)
+	return r
+}
+
+// ResolveLink is Resolve for one of a file's own links.
+func (s *Snapshot) ResolveLink(from *File, link note.Link) Resolution {
+	path, _ := from.Note.Target(link)
+	return s.Resolve(from.Path, path)
+}
+
+// candidates returns the files of that name, or else those of that name with
+// .md added, and the extension that it added.
+func (s *Snapshot) candidates(name string) (files []*File, extension string) {
+	listed := s.named.get(keyOf(name))
+	if strings.Contains(name, ".") {
+		if files = filesNamed(listed, name, ""); len(files) > 0 {
+			return files, ""
+		}
+	}
+	return filesNamed(listed, name, ".md"), ".md"
+}
+
+func filesNamed(files []*File, name, extension string) []*File {
+	return without(files, func(f *File) bool {
+		_, own := splitPath(f.Path)
+		return !hasSuffixFold(own, extension) || !sameName(own[:len(own)-len(extension)], name)
+	})
+}
+
+func sameName(a, b string) bool { return a == b || strings.ToLower(a) == strings.ToLower(b) } //nolint:staticcheck // Obsidian lowers; folding differs for a few letters.
+
+// without filters a shared list, and copies it only if something must go.
+func without[T any](list []T, drop func(T) bool) []T {
+	first := slices.IndexFunc(list, drop)
+	if first < 0 {
+		return slices.Clip(list)
+	}
+	return slices.Concat(list[:first], slices.DeleteFunc(slices.Clone(list[first+1:]), drop))
+}
+
+// joinRelative joins a path that starts with ./ or ../ to a folder. Dots in
+// the middle of a path mean nothing, and the root is its own parent.
+func joinRelative(folder, path string) string {
+	rest, relative := strings.CutPrefix(path, "./")
+	for strings.HasPrefix(rest, "../") {
+		folder, _ = splitPath(folder)
+		rest, relative = rest[len("../"):], true
+	}
+	if !relative || folder == "" {
+		return rest
+	}
+	return folder + "/" + rest
+}
+
+// choose picks among files of the right name. The folder is the linking
+// note's, and like path it is in lower case. As in Obsidian, prefixes and
+// suffixes are compared as plain strings, not by segment.
+func choose(candidates []*File, folder, path string) Resolution {
+	path, rooted := strings.CutPrefix(path, "/")
+	var best Resolution
+	var bestNear bool
+	var bestLength int
+	for _, f := range candidates {
+		lower := strings.ToLower(f.Path)
+		if lower == path {
+			return Resolution{File: f}
+		}
+		if rooted || !strings.HasSuffix(lower, path) {
+			continue
+		}
+		near, length := strings.HasPrefix(lower, folder), note.Units(f.Path)
+		switch {
+		case best.File == nil, near && !bestNear, near == bestNear && length < bestLength:
+			best, bestNear, bestLength = Resolution{File: f}, near, length
+		case near == bestNear && length == bestLength:
+			best.Ambiguous = true
+		}
+	}
+	return best
+}
+
+// isUnfollowed reports whether a lower-case link path leads through a folder
+// that is not read. Like any link, it may leave out the folders above.
+func (s *Snapshot) isUnfollowed(path string) bool {
+	path = strings.TrimPrefix(path, "/")
+	for _, folder := range s.options.Unfollowed {
+		for tail := strings.ToLower(folder) + "/"; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
+			if strings.HasPrefix(path, tail) {
+				return true
+			}
+		}
+	}
+	return false
+}
