@@ -14,6 +14,7 @@ import (
 type Stamp struct {
 	Size, ModTime, ChangeTime int64
 	Inode                     uint64
+	Mode                      uint32 // permission bits
 }
 
 // File is one file of the vault. It must not change once it is in a snapshot.

@@ -14,6 +14,8 @@ type Resolution struct {
 	// Ambiguous marks a tie that Obsidian breaks unpredictably. File is then
 	// the first in the order of paths.
 	Ambiguous bool
+	// Rival is the next file in that tie. A view reports no tie with a private file.
+	Rival *File
 	// Unfollowed marks a link into a symlinked folder that is not read.
 	Unfollowed bool
 	// Withheld marks a link to a private file.
@@ -108,8 +110,8 @@ func choose(candidates []*File, folder, path string) Resolution {
 		switch {
 		case best.File == nil, near && !bestNear, near == bestNear && length < bestLength:
 			best, bestNear, bestLength = Resolution{File: f}, near, length
-		case near == bestNear && length == bestLength:
-			best.Ambiguous = true
+		case near == bestNear && length == bestLength && !best.Ambiguous:
+			best.Ambiguous, best.Rival = true, f
 		}
 	}
 	return best

@@ -52,6 +52,9 @@ func (v *View) screen(r Resolution) Resolution {
 	if v.Private(r.File) {
 		return Resolution{Withheld: true}
 	}
+	if v.Private(r.Rival) {
+		r.Ambiguous, r.Rival = false, nil
+	}
 	return r
 }
 
