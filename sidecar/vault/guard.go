@@ -1,0 +1,131 @@
+package vault
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"vaultlink/sidecar/privacy"
+	"vaultlink/sidecar/settings"
+)
+
+// rulesLifetime bounds how long a change goes unseen that is in no known rule
+// file, such as another vault's globs.
+const rulesLifetime = 500 * time.Millisecond
+
+// guard holds the privacy rules last loaded.
+type guard struct {
+	mu     sync.Mutex
+	rules  *privacy.Rules
+	first  *privacy.Rules // the earliest of those equal to rules
+	layout *layout
+	loaded time.Time
+	all    settings.Settings // the last that could be read
+}
+
+func (g *guard) expire() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.loaded = time.Time{}
+}
+
+// rules gives the privacy rules as the disk has them now.
+func (v *Vault) rules(s *state) *privacy.Rules {
+	g := &v.guard
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.rules != nil && g.layout == s.layout && time.Since(g.loaded) < rulesLifetime && !g.rules.Stale() {
+		return g.rules
+	}
+	// On a drive that is away the rule files are missing, not deleted.
+	if _, err := os.Stat(v.config.Root); g.rules != nil && (err != nil || s.fault != nil) {
+		return g.rules
+	}
+	var found privacy.Layout
+	if s.layout != nil {
+		found = s.layout.forPrivacy()
+	}
+	g.rules, g.layout, g.loaded = privacy.Load(v.config.Root, v.allSettings(), found), s.layout, time.Now()
+	if g.first == nil || !g.first.Equal(g.rules) {
+		g.first = g.rules
+		v.changed.raise()
+	}
+	return g.rules
+}
+
+// Rules gives the current rules. The pointer changes only when their effect does.
+func (v *Vault) Rules() *privacy.Rules {
+	v.rules(cmp.Or(v.state.Load(), &state{}))
+	v.guard.mu.Lock()
+	defer v.guard.mu.Unlock()
+	return v.guard.first
+}
+
+// allSettings has the globs of the vaults around and inside this one too. The
+// caller holds guard.mu.
+func (v *Vault) allSettings() settings.Settings {
+	if all, err := settings.Load(); err == nil {
+		v.guard.all = all
+	}
+	all := v.guard.all
+	all.Vaults = map[string]settings.Vault{}
+	for root, vault := range v.guard.all.Vaults {
+		all.Vaults[root] = vault
+	}
+	all.Vaults[v.config.Root] = *v.settings.Load()
+	return all
+}
+
+// Private decides for one path from the disk and the editor. It needs no index.
+func (v *Vault) Private(rel string) bool {
+	if v.unsaved.marked(norm.NFC.String(rel)) {
+		return true
+	}
+	v.guard.mu.Lock()
+	all := v.allSettings()
+	v.guard.mu.Unlock()
+	_, err := os.Stat(v.config.Root)
+	return err != nil || privacy.File(v.Abs(rel), all)
+}
+
+// A ruleWatch wakes the vault when one of its few fixed files changes, so that
+// a new rule is announced without waiting for a question.
+type ruleWatch struct {
+	paths []string
+	stop  context.CancelFunc
+}
+
+func (w *ruleWatch) follow(v *Vault) {
+	v.guard.expire()
+	root := v.config.Root
+	paths := append(v.rules(v.state.Load()).Files(), filepath.Join(root, ".obsidian", "app.json"))
+	if runtime.GOOS == "darwin" {
+		// A missing folder is awaited in the one above, and kqueue would open each note there.
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			_, err := os.Stat(filepath.Dir(path))
+			return err != nil
+		})
+	} else {
+		paths = append(paths, filepath.Join(root, ".claude")) // has the root itself watched
+	}
+	if slices.Equal(paths, w.paths) {
+		return
+	}
+	if w.stop != nil {
+		w.stop()
+	}
+	var life context.Context
+	life, w.stop = context.WithCancel(v.life)
+	w.paths = paths
+	if err := settings.Watch(life, v.wake.raise, paths...); err != nil {
+		v.config.Log.Warn("rule files are read only when a question comes", "cause", err)
+	}
+	v.wake.raise() // for a change made before the watch began
+}
