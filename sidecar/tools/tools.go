@@ -85,10 +85,12 @@ func Typed[In any](run func(context.Context, Call, In) (Result, error)) Func {
 type Set struct {
 	tools []Tool
 	log   *slog.Logger
+	guard func() error
 }
 
-// NewSet makes a Set with no tools.
-func NewSet(log *slog.Logger) *Set { return &Set{log: log} }
+// NewSet makes a Set with no tools. While guard gives an error, the set refuses
+// every tool but those that close a review, which tell the agent nothing.
+func NewSet(log *slog.Logger, guard func() error) *Set { return &Set{log: log, guard: guard} }
 
 // Add adds tools.
 func (s *Set) Add(tools ...Tool) { s.tools = append(s.tools, tools...) }
@@ -106,6 +108,9 @@ func (s *Set) Run(ctx context.Context, name string, call Call) (result Result, e
 	i := slices.IndexFunc(s.tools, func(t Tool) bool { return t.Name == name })
 	if i < 0 || call.Peer == nil && !s.tools[i].ForModel {
 		return Result{}, fmt.Errorf("there is no tool %q", name)
+	}
+	if err := s.guard(); err != nil && name != "close_tab" && name != "closeAllDiffTabs" {
+		return Result{}, err
 	}
 	defer control.Recover(s.log, name, &err)
 	return s.tools[i].Run(ctx, call)
