@@ -28,7 +28,7 @@ type bracket struct {
 var startsConstruct = [256]bool{'\\': true, '`': true, '$': true, '%': true, '<': true, '[': true, ']': true, '#': true}
 
 func (s *scanner) scanInline(span Span) {
-	if text := span.Of(s.text); !s.outlining && strings.IndexByte(text, '[') < 0 && strings.IndexByte(text, '#') < 0 {
+	if !s.outlining && !mayHoldFacts(span.Of(s.text)) {
 		return
 	}
 	text := s.text[:span.End]
@@ -41,6 +41,12 @@ func (s *scanner) scanInline(span Span) {
 		}
 	}
 	s.brackets = s.brackets[:in.floor]
+}
+
+// mayHoldFacts reports whether text could hold a link, a tag or a comment.
+// Most prose does not, and three IndexBytes are far faster than one pass.
+func mayHoldFacts(text string) bool {
+	return strings.IndexByte(text, '[') >= 0 || strings.IndexByte(text, '#') >= 0 || strings.IndexByte(text, '%') >= 0
 }
 
 // read reads whatever starts at text[i], and returns where to go on.

@@ -21,8 +21,11 @@ type Note struct {
 	Links    []Link
 	Headings []Heading
 	Blocks   []Block
-
-	tags []Span // in the body, without the #
+	// BodyTags are the tags outside the frontmatter, without the #.
+	BodyTags []Span
+	// Hidden is what a reader never sees: %% comments, and the data of an
+	// Excalidraw drawing. The spans are in order and do not overlap.
+	Hidden []Span
 }
 
 // Heading is a heading outside any list, quote or comment.
@@ -65,8 +68,24 @@ func Parse(text string) *Note {
 	n.Links = slices.Concat(inProperties, s.links)
 	n.Headings = slices.Concat(s.headings)
 	n.Blocks = slices.Concat(s.blocks)
-	n.tags = slices.Concat(s.tags)
+	n.BodyTags = slices.Concat(s.tags)
+	n.Hidden = n.withDrawing(slices.Concat(s.comments))
 	return n
+}
+
+// withDrawing adds an Excalidraw note's data to its comments. The data is the
+// last section, and only some versions of the plugin put it in a comment.
+func (n *Note) withDrawing(comments []Span) []Span {
+	if !strings.Contains(n.Frontmatter.Of(n.Text), "excalidraw-plugin") {
+		return comments
+	}
+	for _, h := range n.Headings {
+		if h.Title.Of(n.Text) == "Drawing" {
+			before := slices.DeleteFunc(comments, func(c Span) bool { return c.End > h.Start })
+			return append(before, Span{h.Start, n.Body.End})
+		}
+	}
+	return comments
 }
 
 // Outline parses the body again, since few notes are ever asked for theirs.

@@ -1,6 +1,7 @@
 package note
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -51,8 +52,11 @@ func (n *Note) LinkKeys() []string {
 }
 
 func (n *Note) parseFrontmatter() (frontmatter, *YAMLProblem) {
-	if n.Frontmatter.Len() == 0 {
-		return frontmatter{}, nil
+	if n.Frontmatter.Len() > maxFrontmatter {
+		return frontmatter{}, &YAMLProblem{Message: fmt.Sprintf("the frontmatter is over %d KB", maxFrontmatter>>10), Offset: int(n.Frontmatter.Start)}
+	}
+	if parsed, ok := parseFlatYAML(n.Text, n.Frontmatter); ok {
+		return parsed, nil
 	}
 	return parseYAML(n.Text, n.Frontmatter)
 }

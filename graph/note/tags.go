@@ -16,13 +16,22 @@ func (n *Note) Tags() []string {
 			tags = append(tags, tag)
 		}
 	}
+	for _, tag := range n.PropertyTags() {
+		add(tag)
+	}
+	for _, span := range n.BodyTags {
+		add(span.Of(n.Text))
+	}
+	return tags
+}
+
+// PropertyTags returns the tags in the property `tags`, without any #.
+func (n *Note) PropertyTags() []string {
+	var tags []string
 	for _, tag := range n.listProperty("tags") {
 		if tag = strings.TrimPrefix(tag, "#"); tag != "" && !strings.ContainsFunc(tag, isSpace) {
-			add(tag)
+			tags = append(tags, tag)
 		}
-	}
-	for _, span := range n.tags {
-		add(span.Of(n.Text))
 	}
 	return tags
 }

@@ -39,9 +39,6 @@ type anchor struct {
 }
 
 func parseYAML(text string, span Span) (frontmatter, *YAMLProblem) {
-	if span.Len() > maxFrontmatter {
-		return frontmatter{}, &YAMLProblem{Message: fmt.Sprintf("the frontmatter is over %d KB", maxFrontmatter>>10), Offset: int(span.Start)}
-	}
 	source := span.Of(text)
 	r := yamlReader{text: text, yaml: span, lines: NewMapper(source), anchors: map[string]anchor{}}
 	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
