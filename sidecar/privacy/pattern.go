@@ -136,7 +136,8 @@ func anchoredPatterns(folder, glob string) list {
 // have meant: brackets as part of a name, and backslashes between folders.
 func patterns(folder, glob string) (found list) {
 	literal := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(glob)
-	for _, reading := range []string{glob, literal, strings.ReplaceAll(glob, `\`, "/")} {
+	slashed := strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, `\`, "/").Replace(glob)
+	for _, reading := range []string{glob, literal, slashed} {
 		if p := newPattern(folder, reading); !slices.Contains(found, p) {
 			found = append(found, p)
 		}
