@@ -74,11 +74,16 @@ func ForClient(clientName string) Agent {
 // LockFolder is where the agent looks for IDEs.
 func (a Agent) LockFolder(s settings.Settings) string { return filepath.Clean(a.lockFolder(s)) }
 
-// LockFolders lists, once each, the folders in which a sidecar puts a lock.
+// LockFolders lists, once each, the folders in which a sidecar puts a lock. It
+// leaves out vcoder's default until ~/.vcoder exists, as few users have vcoder.
 func LockFolders(s settings.Settings) []string {
 	var folders []string
 	for _, agent := range All() {
-		if folder := agent.LockFolder(s); !slices.Contains(folders, folder) {
+		folder := agent.LockFolder(s)
+		if _, err := os.Stat(filepath.Dir(folder)); err != nil && folder == vcoderDefault() {
+			continue
+		}
+		if !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}
 	}
@@ -104,8 +109,10 @@ func vcoderLocks(s settings.Settings) string {
 			return filepath.Join(folder, "ide")
 		}
 	}
-	return underHome(".vcoder", "ide")
+	return vcoderDefault()
 }
+
+func vcoderDefault() string { return underHome(".vcoder", "ide") }
 
 func underHome(parts ...string) string {
 	home, _ := os.UserHomeDir() // settings.Load reports a missing home

@@ -77,6 +77,8 @@ func TestLockFolders(t *testing.T) {
 	}
 	t.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(home, "other"))
 	t.Setenv("VCODER_HOME", "relative")
+	expect(".claude/ide")
+	sidecartest.Write(t, home, ".vcoder/settings.json", "{}")
 	expect(".claude/ide", ".vcoder/ide")
 	t.Setenv("VCODER_CONFIG_DIR", filepath.Join(home, "config"))
 	expect(".claude/ide", "config/ide")
