@@ -1,0 +1,147 @@
+package tray
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+
+	"vaultlink/installer"
+	"vaultlink/installer/autostart"
+	"vaultlink/installer/doctor"
+	"vaultlink/sidecar/control"
+	"vaultlink/sidecar/settings"
+	"vaultlink/tray/host"
+	"vaultlink/tray/menu"
+	"vaultlink/tray/overview"
+)
+
+// click acts on an item. Each click has its own goroutine, so it may block.
+func (v *view) click(ctx context.Context, item menu.Item) {
+	v.setMessage("", "")
+	defer v.changed.poke()
+	err := v.act(ctx, item)
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	message, line := err.Error(), ""
+	if failure, ok := errors.AsType[uncopied](err); ok {
+		line = failure.line
+	}
+	v.setMessage(message, line)
+	if line != "" {
+		message += ": " + line
+	}
+	v.notify(item.Vault.Name, message)
+}
+
+func (v *view) act(ctx context.Context, item menu.Item) (err error) {
+	defer control.Recover(v.log, item.Label, &err)
+	root, on := item.Vault.Path, !item.Checked
+	switch item.Kind {
+	case menu.Enabled:
+		return setEnabled(root, on)
+	case menu.CopyLine:
+		return copyLine(ctx, item)
+	case menu.OpenVault:
+		return openVault(item.Vault)
+	case menu.RecentChanges:
+		return showChanges(ctx, item.Vault)
+	case menu.Pause:
+		return settings.UpdateVault(root, func(vault *settings.Vault) { vault.Paused = on })
+	case menu.Review:
+		return settings.UpdateVault(root, func(vault *settings.Vault) { vault.Review = on })
+	case menu.Restart:
+		return v.restart(ctx, root)
+	case menu.AddFolder:
+		return addFolder(ctx)
+	case menu.StartAtLogin:
+		return autostart.Set(on)
+	case menu.CheckSetUp:
+		return v.checkSetUp(ctx)
+	case menu.OpenLogs:
+		return host.Open(settings.LogDir())
+	case menu.Quit:
+		v.quit(errQuit)
+	}
+	return nil
+}
+
+// setEnabled drops the installer's account of its steps: the menu shows the
+// outcome, and what is left for the user to do.
+func setEnabled(root string, on bool) (err error) {
+	if on {
+		_, err = installer.Enable(root)
+	} else {
+		_, err = installer.Disable(root)
+	}
+	return err
+}
+
+// uncopied is a clipboard's failure, with the line that the user must now be shown.
+type uncopied struct {
+	error
+	line string
+}
+
+func copyLine(ctx context.Context, item menu.Item) error {
+	item.Launch.Root = item.Vault.Path
+	line, err := LaunchLine(ctx, item.Launch)
+	if err != nil {
+		return err
+	}
+	if err := host.Copy(line); err != nil {
+		return uncopied{err, line}
+	}
+	return nil
+}
+
+func openVault(vault overview.Vault) error {
+	if !vault.Listed {
+		return fmt.Errorf("this folder is not in Obsidian's list; there, choose \"Open folder as vault\" and pick %s", vault.Path)
+	}
+	return host.OpenInObsidian(vault.Path)
+}
+
+func showChanges(ctx context.Context, vault overview.Vault) error {
+	if !vault.Editor {
+		return errors.New("recent changes open in Obsidian, which is not connected; open the vault there and try again, or run `vaultlink changes` in its folder")
+	}
+	return call(ctx, vault.Path, "open-changes")
+}
+
+// restart replaces this tray's own sidecar, or asks another process's to restart.
+func (v *view) restart(ctx context.Context, root string) error {
+	if v.supervisor.Restart(root) {
+		return nil
+	}
+	return call(ctx, root, "restart")
+}
+
+func addFolder(ctx context.Context) error {
+	folder, err := host.PickFolder(ctx)
+	if folder == "" {
+		return err
+	}
+	root, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		return fmt.Errorf("cannot add that folder: %w", err)
+	}
+	return setEnabled(root, true)
+}
+
+func (v *view) checkSetUp(ctx context.Context) error {
+	defer debug.FreeOSMemory() // comparing links may have taken much
+	report, path := doctor.Run(ctx), filepath.Join(settings.LogDir(), "set-up.txt")
+	if err := settings.WriteFile(path, []byte(strings.TrimSpace(report.String())+"\n")); err != nil {
+		return fmt.Errorf("cannot save the report (%w); run `vaultlink doctor`", err)
+	}
+	verdict := "the set-up has problems"
+	if report.OK() {
+		verdict = "the set-up is in order"
+	}
+	go v.notify("", verdict+"; the report is in "+path)
+	return host.Open(path)
+}
