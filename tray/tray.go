@@ -86,8 +86,9 @@ func (t *tray) run(ctx context.Context) error {
 		return err
 	}
 
-	log, logFile := settings.OpenLog("tray")
+	logFile := settings.OpenLog("tray")
 	defer logFile.Close()
+	log := slog.New(slog.NewTextHandler(logFile, nil))
 	t.log, t.supervisor.Log = log, log
 	log.Info("started", "version", assets.Version, "headless", t.Headless)
 	t.quitOnRequest(ctx)
