@@ -1,0 +1,181 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"html"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"vaultlink/sidecar/sidecartest"
+)
+
+const oddName = `it's $(x) & 100% "y"`
+
+// startWork starts a tray that serves one vault.
+func startWork(t *testing.T) (d *desktop, tray *process, root string) {
+	d = newDesktop(newWorld(t))
+	root = namedVault(d.world, "my notes/Work")
+	listVaults(d.world, root)
+	d.run("enable", root)
+	tray = d.start()
+	d.shows("● Work: ready")
+	return d, tray, root
+}
+
+func TestTrayFromTickToTheModel(t *testing.T) {
+	d := newDesktop(newWorld(t))
+	const name = oddName + " a_b"
+	root := namedVault(d.world, name)
+	for path, text := range map[string]string{
+		"Plan.md":   "See ![[Embed]], [[Linked]] and [[Secret]].\n",
+		"Embed.md":  "Embedded words.\n",
+		"Linked.md": "# Linked\n\nSummary words.\n",
+		"Back.md":   "Backlink words on [[Plan]].\n",
+		"Secret.md": "---\nprivate: true\n---\nPrivate words.\n",
+	} {
+		sidecartest.Write(t, root, path, text)
+	}
+	listVaults(d.world, root)
+	tray := d.start()
+	d.shows("○ " + name + ": off")
+	off := d.pixels()
+
+	d.click("○ " + name + ": off > [ ] Enabled")
+	d.click("● " + name + ": ready > Copy launch line")
+	c := d.claudeByLine(d.written("clipboard", " claude"), root)
+	d.shows("● " + name + ": 1 agent")
+	if d.pixels() == off {
+		t.Error("the icon did not change")
+	}
+	d.run("select", filepath.Join(root, "Plan.md"), "--lines", "1-1")
+	c.expect("selected")
+	first := c.prompt("what is this")[0]
+	wantAll(t, first.news(), "Embedded words", "Summary words", "Backlink words")
+	wantNone(t, first.raw, "Private words")
+	wantAll(t, d.run("status"), "1 agent", "reload Obsidian")
+
+	d.click("Quit")
+	tray.succeed()
+	if left := locksOf(d.world); len(left) > 0 || statusOf(d.world, root).PID != 0 {
+		t.Errorf("Quit left a sidecar, or the locks %q", left)
+	}
+}
+
+func TestTrayFollowsObsidiansList(t *testing.T) {
+	d := newDesktop(newWorld(t))
+	d.start()
+	d.shows("no vaults yet; open one in Obsidian, or add a folder")
+	first, second := namedVault(d.world, "a/Notes"), namedVault(d.world, "b/Notes")
+	listVaults(d.world, second)
+	d.shows("○ Notes: off")
+	listVaults(d.world, first, second)
+	d.click("○ Notes (b): off > [ ] Enabled")
+	d.click("● Notes (b): ready > Copy launch line")
+	wantAll(t, d.written("clipboard", " claude"), second, fmt.Sprint(statusOf(d.world, second).Port))
+	d.shows("○ Notes (a): off")
+	d.click("● Notes (b): ready > [x] Enabled")
+	d.shows("○ Notes (b): off")
+	listVaults(d.world, first)
+	d.shows("○ Notes: off")
+	if _, left := d.menu()["○ Notes (b): off"]; left {
+		t.Error("a vault that Obsidian forgot is still shown")
+	}
+}
+
+func TestTrayVaultItems(t *testing.T) {
+	d, _, root := startWork(t)
+	const work = "● Work: ready > "
+	for label, flags := range map[string]string{"any folder": "--here", "vcoder": "--agent=vcoder", "opencode": "--agent=opencode"} {
+		_ = os.Remove(filepath.Join(d.home, "clipboard"))
+		d.click(work + "More launch lines > " + label)
+		if copied, want := d.written("clipboard", " "), d.run("launch-line", root, flags); copied+"\n" != want {
+			t.Errorf("%s copied %q, want %q", label, copied, want)
+		}
+	}
+	before := statusOf(d.world, root)
+	wantAll(t, readFile(t, d.home, fmt.Sprintf(".vcoder/ide/%d.lock", before.Port)), root)
+
+	d.click(work + "Open in Obsidian")
+	wantAll(t, d.written("opened", "Work"), "obsidian://open?path=", "my%20notes%2FWork")
+	d.click(work + "Recent changes")
+	d.notified("`vaultlink changes`")
+	d.click(work + "[ ] Review every edit")
+	d.shows(work + "[x] Review every edit")
+	wantAll(t, d.run("config", "--vault", root, "review"), "on")
+	d.click(work + "[ ] Pause sharing")
+	d.click("● Work: paused > [x] Pause sharing")
+	d.click(work + "Restart")
+	if after := awaitSidecar(d.world, root, before.PID); after.Port != before.Port {
+		t.Errorf("Restart moved the port from %d to %d", before.Port, after.Port)
+	}
+}
+
+func TestTraySetUpItems(t *testing.T) {
+	d, _, _ := startWork(t)
+	d.click("[ ] Start at login")
+	d.shows("[x] Start at login")
+	d.run("autostart", "off")
+	d.shows("[ ] Start at login")
+	d.click("Open logs")
+	d.written("opened", "file://"+d.home+"/.vaultlink/logs\n")
+	d.click("Check set-up")
+	d.written("opened", "set-up.txt")
+	wantAll(t, readFile(t, d.home, ".vaultlink/logs/set-up.txt"), "Work")
+
+	sidecartest.Write(t, d.home, "plain/A.md", "text\n")
+	fakeProgram(d.world, "zenity", `echo "$HOME/plain"`)
+	d.click("Add a folder…")
+	d.click("● plain: ready > Open in Obsidian")
+	d.notified("Open folder as vault")
+}
+
+func TestTrayShowsTheLineWhenTheClipboardFails(t *testing.T) {
+	d, _, root := startWork(t)
+	line := strings.TrimSpace(d.run("launch-line", root))
+	for cause, script := range map[string]string{"does not answer": "exec sleep 30", "cannot be reached": "exit 1"} {
+		fakeProgram(d.world, "xclip", script)
+		d.click("● Work: ready > Copy launch line")
+		notice := d.notified(cause)[0]
+		wantAll(t, html.UnescapeString(notice), line)
+		wantNone(t, notice, "&&") // the body is markup
+		d.shows(line)
+		if r := d.try("launch-line", root, "--copy"); r.code != 2 || r.stdout != line+"\n" || !strings.Contains(r.stderr, cause) {
+			t.Errorf("launch-line --copy gave %+v", r)
+		}
+	}
+}
+
+func TestTrayKeepsTheGlobsOfAMovedVault(t *testing.T) {
+	d, _, root := startWork(t)
+	d.run("config", "--vault", root, "private", "Journal/**")
+	moved := filepath.Join(d.home, "Job")
+	must(t, os.Rename(root, moved))
+	listVaults(d.world, moved)
+	d.shows("▲ Work: fault")
+	d.click("○ Job: off > [ ] Enabled")
+	d.shows("● Job: ready")
+	wantAll(t, d.run("config", "--vault", moved, "private"), "Journal/**")
+	if notices := d.notified("is missing"); len(notices) != 1 {
+		t.Errorf("got %q", notices)
+	}
+	d.click("▲ Work: fault > [x] Enabled")
+	await(t, "the old place to be forgotten", func() bool { return statusOf(d.world, root).Path == "" })
+}
+
+func TestTrayKeepsServingOnDamagedSettings(t *testing.T) {
+	d, _, root := startWork(t)
+	pid, good := statusOf(d.world, root).PID, readFile(t, d.home, ".vaultlink/settings.json")
+	sidecartest.Write(t, d.home, ".vaultlink/settings.json", "{")
+	d.notified("is damaged")
+	if r := d.try("status"); r.code != 2 || !strings.Contains(r.stderr, "is damaged") {
+		t.Errorf("status gave %+v", r)
+	}
+	sidecartest.Write(t, d.home, ".vaultlink/settings.json", good)
+	if awaitSidecar(d.world, root, 0).PID != pid {
+		t.Error("the sidecar was restarted")
+	}
+}
