@@ -1,0 +1,3 @@
+package autostart
+
+func init() { valueName = "vaultlink-test" }
