@@ -13,7 +13,7 @@ import (
 type style int
 
 const (
-	// relativePaths names the vault's folder once, which saves about a fifth of a full block.
+	// relativePaths names the vault's folder once, and not in every path.
 	relativePaths style = iota
 	// absolutePaths is for tools, whose paths go straight to Read.
 	absolutePaths
@@ -35,8 +35,9 @@ type builder struct {
 	context *Context
 
 	spelled   map[spelling]bool
-	shown     map[target]bool
-	reached   []target // the notes and sections shown, for the next depth
+	seen      map[target]bool
+	listed    map[*note.Note]bool // the notes whose properties are shown
+	reached   []target            // the notes and sections shown, for the next depth
 	backlinks backlinkList
 }
 
@@ -48,7 +49,8 @@ func newBuilder(v *graph.View, o Options, s style) *builder {
 		room:    o.Caps.Total - len(opening) - len(closing) - footerRoom,
 		context: &Context{HeadingPath: []string{}, LinkedSummaries: []Linked{}, Backlinks: []Backlink{}},
 		spelled: map[spelling]bool{},
-		shown:   map[target]bool{},
+		seen:    map[target]bool{},
+		listed:  map[*note.Note]bool{},
 	}
 	if s != absolutePaths && !b.write("Paths are under "+printable(o.Root)+string(filepath.Separator)+"\n") {
 		b.room = -1
@@ -104,6 +106,7 @@ func (b *builder) addProperties(file *graph.File) {
 	if file.Note == nil {
 		return
 	}
+	b.listed[file.Note] = true
 	listed, kept, omitted := fitProperties(file.Note, b.room/8)
 	if listed == "" || b.write("Properties: "+listed+"\n") {
 		b.context.Frontmatter = kept

@@ -36,7 +36,7 @@ type entry struct {
 // of entries, and so the time and the size of the JSON.
 func (e *entry) cost() int { return max(note.Units(e.text), 40) }
 
-// follow finds what a link leads to. It gives nil if that is shown already.
+// follow finds what a link leads to. It gives nil if that was met already.
 func (b *builder) follow(q queue, link note.Link) *entry {
 	path, subpath := q.note.Target(link)
 	found := b.view.Resolve(q.from, path)
@@ -59,7 +59,7 @@ func (b *builder) follow(q queue, link note.Link) *entry {
 	embedded := e.target
 	embedded.embed = true
 	e.embed = link.Embed && e.quotable
-	if b.shown[e.target] || b.shown[embedded] {
+	if b.seen[e.target] || b.seen[embedded] {
 		return nil
 	}
 	return e
@@ -70,12 +70,12 @@ func (e *entry) locate() {
 	if e.Remark = whyUnquotable(e.file); e.Remark != "" {
 		return
 	}
-	span, found := e.file.Note.Find(e.subpath)
-	if !found {
-		e.name, e.Unresolved, e.Remark = e.subpath, true, "unresolved: not in that note"
+	if e.span, e.quotable = e.file.Note.Find(e.subpath); e.quotable {
 		return
 	}
-	e.span, e.quotable = span, true
+	// As in Obsidian, such a link opens the note, and such an embed shows nothing.
+	e.name, e.Remark = e.subpath, "unresolved: not in that note"
+	e.span, e.quotable, e.Unresolved = e.file.Note.Body, !e.link.Embed, e.link.Embed
 }
 
 // describe writes an entry's first line, with its summary, and reads an embed's content.
@@ -92,19 +92,20 @@ func (b *builder) describe(e *entry) {
 	if e.subpath != "" {
 		subpath, _ := oneLine(e.subpath, maxLinkText)
 		remarks = append(remarks, subpath)
-		if e.quotable {
+		if e.Remark == "" {
 			e.head += fmt.Sprintf(":%d", lineAt(e.file.Note, e.span.Start))
 		}
 	}
-	switch {
-	case !e.quotable:
+	if e.Remark != "" {
 		remarks = append(remarks, e.Remark)
-	case b.style == pathsOnly:
+	}
+	switch {
+	case !e.quotable, b.style == pathsOnly:
 	case e.embed:
 		remarks = append(remarks, "embedded")
 		e.content = b.content(e.file.Note, e.span)
 	default:
-		e.Summary, e.Truncated = b.summary(e.file.Note, e.span, b.options.Caps.Summary)
+		e.Summary, e.Truncated = b.summary(e.file.Note, e.span)
 	}
 	if len(remarks) > 0 {
 		e.head += " (" + strings.Join(remarks, ", ") + ")"

@@ -1,10 +1,8 @@
 package expand
 
 import (
-	"regexp"
 	"sort"
 	"strings"
-	"sync"
 	"unicode"
 
 	"vaultlink/graph"
@@ -77,43 +75,6 @@ func (r reader) content(n *note.Note, span note.Span) string {
 		}
 	}
 	return strings.TrimRightFunc(text.String(), unicode.IsSpace)
-}
-
-// summary is the first paragraph of prose in a span, then the properties that fit.
-func (r reader) summary(n *note.Note, span note.Span, units int) (summary string, cut bool) {
-	for _, paragraph := range overlapping(r.outline(n).Paragraphs, span) {
-		if text := prose(note.Clip(r.visible(n, paragraph), 8*units+1000)); text != "" {
-			summary, cut = oneLine(text, units)
-			break
-		}
-	}
-	if cut {
-		return summary, cut
-	}
-	if listed, _, _ := fitProperties(n, units-note.Units(summary)-len(" {}")); listed != "" {
-		summary = strings.TrimSpace(summary + " {" + listed + "}")
-	}
-	return summary, false
-}
-
-// notProse matches what a paragraph can hold that says nothing by itself:
-// embeds, tags, HTML tags, template code, inline queries and a callout's kind.
-var notProse = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`!\[\[.*?\]\]|!\[.*?\]\(.*?\)|(?:^|\s)#[^\s#]+|</?[a-z].*?>|(?s:<%.*?%>)|\{\{.*?\}\}|` + "`[^`]*`" + `|^\[!.*|^\[.\]`)
-})
-
-// prose strips a paragraph of its quote markers and block id. It gives "" if no words are left.
-func prose(paragraph string) string {
-	lines := strings.Split(plainLines(paragraph), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimLeft(line, "> \t")
-	}
-	text := withoutBlockID(strings.TrimSpace(strings.Join(lines, "\n")))
-	// Most paragraphs start with a word, and are spared the pattern.
-	if strings.IndexFunc(text, unicode.IsLetter) != 0 && !strings.ContainsFunc(notProse().ReplaceAllString(text, ""), unicode.IsLetter) {
-		return ""
-	}
-	return text
 }
 
 func withoutBlockID(text string) string {

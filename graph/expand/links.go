@@ -7,9 +7,13 @@ import (
 	"vaultlink/graph/note"
 )
 
-// maxVisited bounds the links of one note that are looked at. The rest are
-// counted as left out, repeats and all.
-const maxVisited = 1000
+// These bound the work of counting the links that get no room. Past the first,
+// two spellings of one target count as two links. Past the second, no link is
+// looked at, and repeats count too.
+const (
+	maxResolved = 100
+	maxVisited  = 1000
+)
 
 // spelling is a link as written. It collapses repeats with no need to resolve them.
 type spelling struct {
@@ -61,20 +65,25 @@ func (b *builder) admit(q queue, titleCost int) []*entry {
 			continue
 		}
 		b.spelled[spelled] = true
+		if full && visited > maxResolved {
+			b.context.Truncated.OmittedLinks++
+			continue
+		}
+		e := b.follow(q, link)
+		if e == nil {
+			continue
+		}
+		b.seen[e.target] = true
 		if !full {
-			e := b.follow(q, link)
-			if e == nil {
-				continue
-			}
 			b.describe(e)
 			b.render(e, min(share, b.room-titleCost-note.Units(e.head)))
-			if full = !b.pay(titleCost + e.cost()); !full {
-				entries, titleCost = append(entries, e), 0
-				b.shown[e.target] = true
-				continue
-			}
+			full = !b.pay(titleCost + e.cost())
 		}
-		b.context.Truncated.OmittedLinks++
+		if full {
+			b.context.Truncated.OmittedLinks++
+		} else {
+			entries, titleCost = append(entries, e), 0
+		}
 	}
 	b.context.Truncated.OmittedLinks += q.count - visited
 	return entries

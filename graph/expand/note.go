@@ -101,7 +101,7 @@ func newSubject(v *graph.View, file *graph.File, subpath string, o Options) (sub
 
 func (s subject) context(v *graph.View, depth int, o Options) *Context {
 	b := newBuilder(v, o, absolutePaths)
-	b.shown[s.target] = true
+	b.seen[s.target] = true
 	b.addHeadings(s.file, s.span)
 	b.addProperties(s.file)
 	b.reserveBacklinks(s.file, b.room/4)

@@ -59,7 +59,7 @@ func sentenceEnds(text string) (ends []int) {
 			inLink = false
 		case '\n':
 			// A line that goes on in lower case was only wrapped.
-			if inLink = false; !startsLower(rest) || strings.HasSuffix(text[:i], "\n") {
+			if inLink = false; !startsLower(strings.TrimLeft(rest, " \t")) || strings.HasSuffix(text[:i], "\n") {
 				ends = append(ends, next)
 			}
 		case '。', '！', '？':
