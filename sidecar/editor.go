@@ -44,8 +44,10 @@ func (s *Sidecar) editorBuffer(reported, text string, unsaved bool) {
 	}
 	if unsaved {
 		s.vault.SetUnsaved(path, text)
+		s.history.Typed(path, text)
 	} else {
 		s.vault.ClearUnsaved(path)
+		s.history.Saved(path)
 	}
 	s.selection.Refresh()
 }

@@ -73,6 +73,7 @@ type Outcome struct {
 	Private     int      `json:"private,omitempty"`     // undone, and not named to an agent
 	PrivateLeft int      `json:"privateLeft,omitempty"` // left, and not named to an agent
 	Recorded    int      `json:"recorded,omitempty"`    // the turn that holds this undo
+	Damaged     bool     `json:"damaged,omitempty"`     // part of the turn cannot be read, and is not undone
 }
 
 // A Result says what an undo does to a file, or why it leaves it.

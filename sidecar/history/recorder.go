@@ -1,10 +1,30 @@
 // Package history records what each agent turn changed in a vault, tells the
 // agent which links it broke, and takes turns back.
+//
+// The hooks say when tools start and end. At each such moment the recorder
+// compares the vault's snapshot with the one before, and gives the changes to
+// the tools that ran in between.
 package history
 
 import (
 	"context"
+	"log/slog"
+	"strings"
 	"sync"
+	"time"
+
+	"vaultlink/graph"
+	"vaultlink/graph/damage"
+	"vaultlink/graph/note"
+	"vaultlink/sidecar/settings"
+	"vaultlink/sidecar/vault"
+)
+
+const (
+	labelLength = 80
+	// endWait bounds the work on a tool's end, which goes on after its hook gives up.
+	endWait   = 30 * time.Second
+	closeWait = 2 * time.Second
 )
 
 // An Event is one call of a Claude Code hook.
@@ -20,15 +40,104 @@ type Event struct {
 	PID       int    // of the agent
 }
 
-// A Recorder keeps the history of one vault.
-type Recorder struct {
-	hooked sync.Map // the pids of agents whose hooks call
+// An actor is a session's main agent or one of its subagents.
+type actor struct{ session, agent string }
+
+func (e Event) actor() actor { return actor{e.Session, e.AgentID} }
+
+// Config is what a Recorder works with.
+type Config struct {
+	Root     string
+	Vault    *vault.Vault
+	Settings func() settings.Settings
+	Save     func(ctx context.Context, path string) error // has the editor save a note
+	Log      *slog.Logger
 }
 
+// A Recorder keeps the history of one vault.
+type Recorder struct {
+	config Config
+	hooked sync.Map // the pids of agents whose hooks call
+	typing typing
+
+	mu      sync.Mutex
+	store   *store
+	last    *graph.View // the vault at the last checkpoint
+	running []*tool     // oldest first
+	turns   map[turnKey]*turn
+	// untold holds the files that each actor changed since its last report, as
+	// they were before: nil if there was none.
+	untold map[actor]map[string]*graph.File
+}
+
+// New makes a Recorder.
+func New(c Config) *Recorder {
+	return &Recorder{
+		config: c, store: storeOf(c.Root),
+		typing: typing{abs: c.Vault.Abs, notes: map[string]*typedNote{}},
+		turns:  map[turnKey]*turn{}, untold: map[actor]map[string]*graph.File{},
+	}
+}
+
+// Start takes the first snapshot, so that a tool that is already running has one
+// to be compared with. It waits for the vault's index.
+func (r *Recorder) Start(ctx context.Context) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.prune()
+	_ = r.checkpoint(ctx, nil) // the next event tries again
+}
+
+// Close stores what the running tools have changed so far.
+func (r *Recorder) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), closeWait)
+	defer cancel()
+	r.abandon(ctx, func(*tool) bool { return true })
+	if err := r.store.flush(); err != nil {
+		r.config.Log.Error("the latest changes are lost to the history", "error", err)
+	}
+}
+
+// Kept says whether the vault at root has a history.
+func Kept(root string) bool { return len(storeOf(root).ids()) > 0 }
+
 // Observe takes every hook event. It gives the damage report that the model is
-// due, on PostToolBatch and UserPromptSubmit.
-func (r *Recorder) Observe(_ context.Context, e Event) (report string) {
+// due on PostToolBatch, by when a later call of the batch may have mended what an
+// earlier one broke, and on UserPromptSubmit, which follows an interrupted batch.
+func (r *Recorder) Observe(ctx context.Context, e Event) (report string) {
 	r.hooked.Store(e.PID, true)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), endWait)
+	defer cancel()
+	own := func(t *tool) bool { return t.actor == e.actor() }
+	switch e.Name {
+	case "PreToolUse":
+		r.start(ctx, e)
+	case "PostToolUse", "PostToolUseFailure":
+		r.end(patient, e)
+	case "PostToolBatch":
+		r.abandon(patient, own)
+		return r.report(ctx, e.actor())
+	case "UserPromptSubmit":
+		// A prompt typed in mid-turn has the turn's id, and interrupts nothing.
+		r.abandon(patient, func(t *tool) bool { return own(t) && (e.PromptID == "" || t.turn.Prompt != e.PromptID) })
+		r.beginTurn(e)
+		return r.report(ctx, e.actor())
+	case "Stop", "StopFailure":
+		r.abandon(patient, own)
+		r.prune()
+	case "SubagentStop":
+		if e.AgentID != "" {
+			r.abandon(patient, own)
+			r.handOver(e.actor())
+		}
+	case "SessionEnd":
+		r.abandon(patient, func(t *tool) bool { return t.actor.session == e.Session })
+		r.forget(e)
+	}
 	return ""
 }
 
@@ -36,4 +145,87 @@ func (r *Recorder) Observe(_ context.Context, e Event) (report string) {
 func (r *Recorder) Hooked(pid int) bool {
 	_, known := r.hooked.Load(pid)
 	return known && pid != 0
+}
+
+type turnKey struct{ session, prompt string }
+
+func (r *Recorder) turnOf(e Event) *turn {
+	key := turnKey{e.Session, e.PromptID}
+	if r.turns[key] == nil {
+		r.turns[key] = &turn{header: header{Source: ByAgent, Session: e.Session, Prompt: e.PromptID}}
+	}
+	return r.turns[key]
+}
+
+func (r *Recorder) beginTurn(e Event) {
+	for key := range r.turns {
+		if key.session == e.Session && (key.prompt != e.PromptID || key.prompt == "") {
+			delete(r.turns, key) // the store finds it again if a subagent still works on it
+		}
+	}
+	if t := r.turnOf(e); t.Label == "" {
+		t.Label = note.Clip(strings.Join(strings.Fields(note.Clip(e.Prompt, 10*labelLength)), " "), labelLength)
+	}
+}
+
+func (r *Recorder) forget(e Event) {
+	r.hooked.Delete(e.PID)
+	for key := range r.turns {
+		if key.session == e.Session {
+			delete(r.turns, key)
+		}
+	}
+	for a := range r.untold {
+		if a.session == e.Session {
+			delete(r.untold, a)
+		}
+	}
+}
+
+func (r *Recorder) noteUntold(a actor, path string, before *graph.File) {
+	if r.untold[a] == nil {
+		r.untold[a] = map[string]*graph.File{}
+	}
+	if _, known := r.untold[a][path]; !known {
+		r.untold[a][path] = before
+	}
+}
+
+// handOver leaves what a subagent was never told to its main agent.
+func (r *Recorder) handOver(subagent actor) {
+	for path, before := range r.untold[subagent] {
+		r.noteUntold(actor{session: subagent.session}, path, before)
+	}
+	delete(r.untold, subagent)
+}
+
+// report compares the vault with what it would be without the actor's changes,
+// so that nobody else's breaks are laid at its door.
+func (r *Recorder) report(ctx context.Context, a actor) string {
+	if len(r.untold[a]) == 0 || r.config.Vault.Paused() != nil {
+		return ""
+	}
+	now, err := r.config.Vault.Disk(ctx, vault.Recent)
+	if err != nil {
+		return ""
+	}
+	var put []*graph.File
+	var remove []string
+	for path, before := range r.untold[a] {
+		if before == nil {
+			remove = append(remove, path)
+		} else {
+			put = append(put, before)
+		}
+	}
+	text := damage.Between(now.Whole().With(put, remove).View(now.Private), now).Text()
+	if ctx.Err() == nil { // otherwise the hook has gone, and the next one tells
+		delete(r.untold, a)
+	}
+	return text
+}
+
+func (r *Recorder) prune() {
+	s := r.config.Settings()
+	r.store.prune(time.Duration(s.HistoryDays)*24*time.Hour, int64(s.HistoryMB)<<20)
 }

@@ -1,0 +1,218 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"vaultlink/sidecar/settings"
+)
+
+const (
+	formatVersion = 1
+	// A turn has two files, which are only ever added to: its steps, as lines of
+	// JSON after a header, and the texts that they point into.
+	stepsFile = ".jsonl"
+	textsFile = ".texts"
+	// resumable is how many of the newest turns are searched for one to go on with.
+	resumable = 20
+)
+
+type header struct {
+	Format  int       `json:"format"`
+	Time    time.Time `json:"time"`
+	Source  string    `json:"source"`
+	Label   string    `json:"label"`
+	Session string    `json:"session,omitempty"`
+	Prompt  string    `json:"promptId,omitempty"`
+}
+
+// A turn is one that is being recorded. It has no id until it has a step.
+type turn struct {
+	header
+	id int
+}
+
+// A line is one after the header: a step, or word that a call has ended.
+type line struct {
+	step
+	Call  string `json:"call,omitempty"` // the step is uncertain until this call ends
+	Ended string `json:"ended,omitempty"`
+}
+
+// An entry is lines that are stored together or not at all.
+type entry struct {
+	Steps       []step
+	Call, Ended string
+}
+
+type queued struct {
+	turn *turn
+	entry
+}
+
+// A store is the history's folder. Nothing in it is flushed to the disk, which
+// would hold up every tool call; checksums show what a power cut has damaged.
+type store struct {
+	folder string
+	queue  []queued // what could not be written yet
+	now    func() time.Time
+	opened time.Time
+}
+
+func storeOf(root string) *store {
+	return &store{folder: settings.Dir("history", settings.VaultID(root)), now: time.Now, opened: time.Now()}
+}
+
+func checksum(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
+
+func (s *store) path(id int, kind string) string {
+	return filepath.Join(s.folder, strconv.Itoa(id)+kind)
+}
+
+// ids lists the turns, oldest first.
+func (s *store) ids() (ids []int) {
+	entries, _ := os.ReadDir(s.folder) // there is none before the first turn
+	for _, entry := range entries {
+		name, isSteps := strings.CutSuffix(entry.Name(), stepsFile)
+		if id, err := strconv.Atoi(name); isSteps && err == nil && id > 0 {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+func (s *store) add(t *turn, e entry) error {
+	s.queue = append(s.queue, queued{t, e})
+	return s.flush()
+}
+
+func (s *store) flush() error {
+	for len(s.queue) > 0 {
+		if err := s.append(s.queue[0].turn, s.queue[0].entry); err != nil {
+			return err
+		}
+		s.queue = slices.Delete(s.queue, 0, 1)
+	}
+	return nil
+}
+
+func (s *store) append(t *turn, e entry) error {
+	if t.id == 0 {
+		t.id = s.find(t.header)
+	}
+	stored, err := s.read(t.id)
+	if errors.Is(err, fs.ErrNotExist) { // new, or pruned
+		if len(e.Steps) == 0 {
+			return nil
+		}
+		err = s.create(t)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.appendTexts(t.id, stored.steps, e.Steps); err != nil {
+		return err
+	}
+	// The empty line ends any line that a kill left unfinished.
+	lines := bytes.NewBufferString("\n")
+	encoder := json.NewEncoder(lines)
+	for _, step := range e.Steps {
+		err = cmp.Or(err, encoder.Encode(line{step: step, Call: e.Call}))
+	}
+	if e.Ended != "" {
+		err = cmp.Or(err, encoder.Encode(line{Ended: e.Ended}))
+	}
+	if err != nil {
+		return err
+	}
+	return appendWhole(s.path(t.id, stepsFile), func(int64) []byte { return lines.Bytes() })
+}
+
+// appendTexts stores each text that the turn does not hold yet.
+func (s *store) appendTexts(id int, stored, added thread) error {
+	offsets := map[string]int64{}
+	for _, v := range stored.versions() {
+		if v.Text != nil {
+			offsets[v.Text.Sum] = v.Text.Offset
+		}
+	}
+	return appendWhole(s.path(id, textsFile), func(end int64) (data []byte) {
+		for _, v := range added.versions() {
+			if v.Text == nil {
+				continue
+			}
+			if _, held := offsets[v.Text.Sum]; !held {
+				offsets[v.Text.Sum] = end + int64(len(data))
+				data = append(data, v.Text.content...)
+			}
+			v.Text.Offset = offsets[v.Text.Sum]
+		}
+		return data
+	})
+}
+
+// appendWhole adds to a file, and takes back a part that a full disk cut short.
+func appendWhole(path string, data func(end int64) []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	end, err := file.Seek(0, io.SeekEnd)
+	if err == nil {
+		if _, err = file.Write(data(end)); err != nil {
+			_ = file.Truncate(end) // else the reader skips the broken line
+		}
+	}
+	return cmp.Or(err, file.Close())
+}
+
+// find gives the id under which an earlier sidecar stored the same turn, or 0.
+func (s *store) find(h header) int {
+	if h.Prompt == "" {
+		return 0
+	}
+	ids := s.ids()
+	for _, id := range slices.Backward(ids[max(0, len(ids)-resumable):]) {
+		if stored := s.readHeader(id); stored.Session == h.Session && stored.Prompt == h.Prompt {
+			return id
+		}
+	}
+	return 0
+}
+
+func (s *store) create(t *turn) error {
+	t.Format, t.Time = formatVersion, s.now()
+	data, err := json.Marshal(t.header)
+	if err = cmp.Or(err, os.MkdirAll(s.folder, 0o700)); err != nil {
+		return err
+	}
+	for id := slices.Max(append(s.ids(), s.lastPruned())) + 1; ; id++ {
+		file, err := os.OpenFile(s.path(id, stepsFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			continue // another process took it
+		}
+		if err != nil {
+			return err
+		}
+		_, err = file.Write(data)
+		if err = cmp.Or(err, file.Close()); err != nil {
+			_ = os.Remove(file.Name())
+			return err
+		}
+		t.id = id
+		return nil
+	}
+}
