@@ -156,6 +156,7 @@ func TestAPrivateSelectionClearsTheOneBefore(t *testing.T) {
 	agent := s.Agent(t)
 	selectLines(t, s, "Plan.md", 3, 3)
 	nextSelection(t, agent)
+	agent.Received()
 	if selectLines(t, s, "Journal/Diary.md", 4, 4).Withheld == "" {
 		t.Error("select did not say that it is withheld")
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -29,13 +30,13 @@ type Agent struct {
 
 	mu       sync.Mutex
 	lastID   int
-	waiting  map[int]chan message
+	waiting  map[string]chan message
 	unread   []message
 	received []byte
 }
 
 type message struct {
-	ID     *int
+	ID     json.RawMessage
 	Method string
 	Params json.RawMessage
 	Result json.RawMessage
@@ -55,7 +56,7 @@ func Connect(t testing.TB, client *control.Client, name string) *Agent {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a := &Agent{t: t, conn: conn, ended: make(chan struct{}), waiting: map[int]chan message{}}
+	a := &Agent{t: t, conn: conn, ended: make(chan struct{}), waiting: map[string]chan message{}}
 	t.Cleanup(a.Close)
 	go a.read()
 	_, err = a.Request("initialize", map[string]any{
@@ -94,10 +95,10 @@ func (a *Agent) read() {
 		}
 		a.mu.Lock()
 		a.received = append(a.received, data...)
-		if m.ID == nil {
+		if m.Method != "" {
 			a.unread = append(a.unread, m)
-		} else if answer := a.waiting[*m.ID]; answer != nil {
-			delete(a.waiting, *m.ID)
+		} else if answer := a.waiting[string(m.ID)]; answer != nil {
+			delete(a.waiting, string(m.ID))
 			answer <- m
 		}
 		a.mu.Unlock()
@@ -128,7 +129,7 @@ func (a *Agent) Request(method string, params any) (json.RawMessage, error) {
 	a.mu.Lock()
 	id := a.lastID // the CLI starts at 0 too
 	a.lastID++
-	a.waiting[id] = answer
+	a.waiting[strconv.Itoa(id)] = answer
 	a.mu.Unlock()
 	a.send(map[string]any{"id": id, "method": method}, params)
 	select {
