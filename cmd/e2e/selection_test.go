@@ -1,0 +1,43 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestASelectionReachesTheModelWithItsGraph(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	w.run("select", "Plan.md", "--lines", "3-4")
+	c := w.in(w.home).claudeByLine(strings.TrimSpace(w.run("launch-line", root)), root)
+	c.expect("2 lines selected")
+	first := c.prompt("what now?")[0]
+	wantAll(t, first.news(), "lines 3 to 4 from "+filepath.Join(root, "Plan.md"), "Prune before March",
+		"The bow saw is blunt.", "Pears ripen off the tree.", "February is for the [[Plan]]")
+	wantNone(t, first.raw, append(orchardSecrets, "ladder wobbles")...)
+	wantNone(t, c.prompt("and then?")[0].news(), "bow saw")
+}
+
+func TestOpencodeGetsASelectionWithItsGraph(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	w.run("select", "Plan.md", "--lines", "3-4")
+	needAgent(t, "opencode")
+	m := newModel(t)
+	config, err := json.Marshal(object{
+		"model": "anthropic/claude-sonnet-4-5", "autoupdate": false,
+		"provider": object{"anthropic": object{"options": object{"baseURL": m.url + "/v1", "apiKey": dummyKey}}},
+	})
+	must(t, err)
+	line := w.run("launch-line", root, "--agent", "opencode")
+	w = w.with("OPENCODE_CONFIG_CONTENT="+string(config), "OPENCODE_DISABLE_MODELS_FETCH=1")
+	c := &session{w.terminal("bash", "-c", line), m}
+	c.expect("Plan.md#3-4")
+	first := c.begin("what now?").seen()[0]
+	wantAll(t, first.news(), "Prune before March", "The bow saw is blunt.", "Pears ripen off the tree.", "February is for the [[Plan]]")
+	wantNone(t, first.raw, orchardSecrets...)
+}

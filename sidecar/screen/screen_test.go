@@ -1,0 +1,101 @@
+package screen
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"vaultlink/graph"
+	"vaultlink/graph/graphtest"
+	"vaultlink/sidecar/privacy"
+	"vaultlink/sidecar/settings"
+	"vaultlink/sidecar/sidecartest"
+)
+
+var notes = map[string]string{
+	"Journal/Monday.md":  "\ufeffsaw the doctor\r\n---\r\n  - shared line\r\n}\r\n4921\r\nmilk\r\n",
+	"Journal/README.md":  "about the journal",
+	"Journal/scan.pdf":   "",
+	"Salary review.md":   "---\nprivate: true\n---\n我的工资是秘密\n",
+	"Café.md":            "---\nprivate: yes\n---\n",
+	"TODO.md":            "---\nprivate: true\n---\n",
+	"README.md":          "- shared line\n- milk\n",
+	"Work/Old Monday.md": "a public line\n",
+}
+
+func setUp(t *testing.T, files map[string]string, globs ...string) (string, settings.Settings) {
+	sidecartest.Home(t)
+	root, s := sidecartest.Vault(t, files), settings.Defaults()
+	s.Vaults[root] = settings.Vault{Private: globs}
+	return root, s
+}
+
+func TestLines(t *testing.T) {
+	root, s := setUp(t, notes, "Journal/**")
+	repository := sidecartest.Vault(t, map[string]string{"TODO.md": ""})
+	snapshot, rules := graphtest.Snapshot(notes), privacy.Load(root, s, privacy.Layout{})
+	check := func(folder string, withheld bool, lines ...string) {
+		t.Helper()
+		for _, line := range lines {
+			r := Request{Texts: []string{"before\n" + line + "\r\nafter"}, Folder: folder}
+			want := ""
+			if withheld {
+				want = "before\n" + Marker + "\r\nafter"
+			}
+			byFiles, whole := ByFiles(t.Context(), root, s, r)
+			byIndex := new(Index).Screen(root, snapshot, rules, r)
+			if !whole || strings.Join(byFiles, "") != want || strings.Join(byIndex, "") != want {
+				t.Errorf("%q: by files %q, by index %q, want %q", line, byFiles, byIndex, want)
+			}
+		}
+	}
+	check(root, true,
+		"saw the doctor", "     1\tsaw the doctor", "1:saw the doctor", "1-saw the doctor", "1:5:saw the doctor",
+		"+saw the doctor", "< saw the doctor", "copy.md:1:saw the doctor", "saw the \x1b[01;31m\x1b[Kdoctor\x1b[m\x1b[K",
+		"4921", "milk", "我的工资是秘密",
+		"./Journal/Monday.md:9:anything", "Journal/Monday.md-9-anything", `Journal\Monday.md`, "Monday.md",
+		filepath.Join(root, "Salary review.md"), "/link/Journal/Monday.md", "-rw-r--r-- 1 me me 9 Jan 1 'Salary review.md'",
+		"Old Monday.md  Monday.md", "+++ b/TODO.md", `{"path":"Journal/README.md"}`, "Cafe\u0301.md", "Journal/scan.pdf")
+	check(root, false,
+		"- shared line", "./README.md:1:- shared line", "- milk", "README.md", "Work/Old Monday.md:a public line",
+		"Old Monday.md", "---", "}", "", "review.md", "NotMonday.md", "Monday.mdx", "docs/TODO.md", "error: saw the doctor")
+	check(filepath.Join(root, "Journal"), true, "./README.md:x", "../TODO.md")
+	check(filepath.Join(root, "Journal"), false, "../README.md")
+	check(repository, false, "TODO.md", " M ./TODO.md")
+	check(repository, true, filepath.Join(root, "TODO.md"))
+}
+
+func TestTheIndexFollowsNotesAndRules(t *testing.T) {
+	root, s := setUp(t, nil)
+	snapshot, rules := graphtest.Snapshot(map[string]string{"A.md": "word"}), privacy.Load(root, s, privacy.Layout{})
+	var index Index
+	check := func(when string, want bool) {
+		t.Helper()
+		if got := index.Screen(root, snapshot, rules, Request{Texts: []string{"word"}}) != nil; got != want {
+			t.Errorf("%s: withheld is %v", when, got)
+		}
+	}
+	put := func(path, text string) {
+		snapshot = snapshot.With([]*graph.File{graph.NewFile(path, text, graph.Stamp{})}, nil)
+	}
+	check("public", false)
+	put("A.md", "---\nprivate: true\n---\nword")
+	check("marked", true)
+	put("B.md", "word")
+	check("also in a public note", false)
+	s.Vaults[root] = settings.Vault{Private: []string{"B.md"}}
+	rules = privacy.Load(root, s, privacy.Layout{})
+	check("that note made private", true)
+	snapshot = snapshot.With(nil, []string{"A.md", "B.md"})
+	check("both deleted", false)
+}
+
+func TestAReadingThatIsCutOffSaysSo(t *testing.T) {
+	root, s := setUp(t, notes)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, whole := ByFiles(ctx, root, s, Request{Texts: []string{"word"}}); whole {
+		t.Error("it claims to have read every note")
+	}
+}
