@@ -48,7 +48,7 @@ func checkVault(ctx context.Context, s settings.Settings, root string) Report {
 	if !sidecar.Status.Editor {
 		return append(report, finding(Warn, "Obsidian", "it is not connected; open or reload the vault in Obsidian, and turn on community plugins in its settings"))
 	}
-	return append(report, finding(Pass, "Obsidian", "connected"))
+	return append(report, finding(Pass, "Obsidian", "connected"), checkLinks(ctx, sidecar, s.Vault(root)))
 }
 
 func checkObsidianPlugin(plugin installer.ObsidianPlugin) Finding {
