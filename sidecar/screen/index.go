@@ -1,21 +1,26 @@
 package screen
 
 import (
+	"hash/maphash"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"vaultlink/graph"
 	"vaultlink/sidecar/privacy"
 )
 
-// An Index screens by a sidecar's snapshots. It remembers which files are
-// private, so that output which betrays nothing is compared with those alone.
+// An Index screens by a sidecar's snapshots. It remembers the private files'
+// lines and names, so that output which has none costs only its own length.
 // The zero value is ready.
 type Index struct {
 	mu       sync.Mutex
 	snapshot *graph.Snapshot
 	rules    *privacy.Rules
 	private  map[string]*graph.File
+	// lines and words count the private notes' lines, and their names' last words.
+	lines, words tally
 }
 
 // Screen gives the request's texts with their markers, or nil if they need none.
@@ -27,10 +32,14 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 		return nil
 	}
 	o := newOutput(root, r)
-	for path, file := range x.private {
-		o.compareName(path, true)
-		if file.Note != nil {
-			o.compareText(file.Note.Text, true)
+	for text := range o.readings {
+		if x.lines.has(text) {
+			o.compareText(text, true)
+		}
+	}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(o.mentions)), x.words.has) {
+		for path := range x.private {
+			o.compareName(path, true)
 		}
 	}
 	for file := range snapshot.Files() {
@@ -51,10 +60,14 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 func (x *Index) follow(snapshot *graph.Snapshot, rules *privacy.Rules) {
 	var fresh []*graph.File
 	if rules != x.rules {
-		x.private, fresh = map[string]*graph.File{}, slices.Collect(snapshot.Files())
+		x.private, x.lines, x.words = map[string]*graph.File{}, newTally(), newTally()
+		fresh = slices.Collect(snapshot.Files())
 	} else {
 		for _, change := range snapshot.ChangesSince(x.snapshot) {
-			delete(x.private, change.Path)
+			if old := x.private[change.Path]; old != nil {
+				delete(x.private, change.Path)
+				x.count(old, -1)
+			}
 			if change.After != nil {
 				fresh = append(fresh, change.After)
 			}
@@ -63,7 +76,34 @@ func (x *Index) follow(snapshot *graph.Snapshot, rules *privacy.Rules) {
 	for _, file := range fresh {
 		if rules.Private(file) {
 			x.private[file.Path] = file
+			x.count(file, 1)
 		}
 	}
 	x.snapshot, x.rules = snapshot, rules
+}
+
+func (x *Index) count(file *graph.File, by int32) {
+	x.words.add(lastWord(file.Path), by)
+	if file.Note != nil {
+		for line := range strings.Lines(file.Note.Text) {
+			x.lines.add(trim(line), by)
+		}
+	}
+}
+
+// A tally counts strings by their hashes, which keeps no old text alive.
+type tally struct {
+	seed   maphash.Seed
+	counts map[uint64]int32
+}
+
+func newTally() tally { return tally{maphash.MakeSeed(), map[uint64]int32{}} }
+
+func (t tally) has(text string) bool { return t.counts[maphash.String(t.seed, text)] > 0 }
+
+func (t tally) add(text string, by int32) {
+	key := maphash.String(t.seed, text)
+	if t.counts[key] += by; t.counts[key] == 0 {
+		delete(t.counts, key)
+	}
 }

@@ -29,7 +29,6 @@ type line struct {
 }
 
 // An output is compared with a vault's files, one at a time and in any order.
-// Indexing the output and not the vault costs no memory between commands.
 type output struct {
 	root, folder string
 	texts        [][]line
