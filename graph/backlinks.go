@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 
 	"vaultlink/graph/note"
 )
@@ -19,28 +20,25 @@ type Backlink struct {
 	Count int
 }
 
-// worthCaching is the number of backlinks from which a snapshot keeps the answer.
-const worthCaching = 100
+// worthKeeping is the number of linking files from which an answer is kept.
+const worthKeeping = 64
+
+// answer is the backlinks of one path in one snapshot.
+type answer struct {
+	lineage   *lineage
+	namesakes []*File
+	backlinks []Backlink
+}
 
 // LinksNamed yields every link that could lead to a file with this path's
 // name, wherever it leads now, in the order of paths and then of the text.
 // A link such as `[[#Heading]]` is named after its own note.
 func (s *Snapshot) LinksNamed(path string) iter.Seq[Ref] {
-	name := stem(path)
-	return func(yield func(Ref) bool) {
-		for ref := range s.linksKeyed(keyOf(path)) {
-			if sameName(stem(ref.From.linkPath(ref.Link)), name) && !yield(ref) {
-				return
-			}
-		}
-	}
-}
-
-func (s *Snapshot) linksKeyed(key nameKey) iter.Seq[Ref] {
+	name, key := stem(path), keyOf(path)
 	return func(yield func(Ref) bool) {
 		for _, from := range s.linking.get(key) {
-			for i, linkKey := range from.linkKeys {
-				if linkKey == key && !yield(Ref{from, from.Note.Links[i]}) {
+			for link := range from.linksKeyed(key) {
+				if sameName(stem(from.linkPath(link)), name) && !yield(Ref{from, link}) {
 					return
 				}
 			}
@@ -48,24 +46,80 @@ func (s *Snapshot) linksKeyed(key nameKey) iter.Seq[Ref] {
 	}
 }
 
-func (s *Snapshot) backlinksTo(target *File) []Backlink {
-	if cached, ok := s.backlinks.Load(target); ok {
-		return cached.([]Backlink)
-	}
-	key := keyOf(target.Path)
-	backlinks := make([]Backlink, 0, len(s.linking.get(key)))
-	for ref := range s.linksKeyed(key) {
-		if ref.From == target || s.ResolveLink(ref.From, ref.Link).File != target {
-			continue
-		}
-		if last := len(backlinks) - 1; last >= 0 && backlinks[last].From == ref.From {
-			backlinks[last].Count++
-		} else if !s.Excluded(ref.From.Path) {
-			backlinks = append(backlinks, Backlink{ref.From, ref.Link, 1})
+func (f *File) linksKeyed(key nameKey) iter.Seq[note.Link] {
+	return func(yield func(note.Link) bool) {
+		for i, linkKey := range f.linkKeys {
+			if linkKey == key && !yield(f.Note.Links[i]) {
+				return
+			}
 		}
 	}
-	if len(backlinks) >= worthCaching {
-		s.backlinks.Store(target, backlinks)
+}
+
+func (s *Snapshot) backlinksTo(path string) []Backlink {
+	key := keyOf(path)
+	sources, namesakes := s.linking.get(key), s.named.get(key)
+	if len(sources) < worthKeeping {
+		return s.backlinksAmong(sources, path)
+	}
+	kept, _ := s.answers.Load(path)
+	old, _ := kept.(*answer)
+	if old != nil && old.lineage == s.lineage {
+		return old.backlinks
+	}
+	fresh := &answer{lineage: s.lineage, namesakes: namesakes}
+	// A link leads elsewhere only if its note changed, or a file of its name came or went.
+	if old != nil && slices.EqualFunc(old.namesakes, namesakes, func(a, b *File) bool { return a == b || a.Path == b.Path }) {
+		fresh.backlinks = s.revise(old, path)
+	} else {
+		fresh.backlinks = s.backlinksAmong(sources, path)
+	}
+	s.answers.Store(path, fresh)
+	return fresh.backlinks
+}
+
+// revise looks again at only the files that changed since an answer.
+func (s *Snapshot) revise(old *answer, path string) []Backlink {
+	changed, _ := pathsBetween(old.lineage, s.lineage)
+	rest := old.backlinks
+	revised := make([]Backlink, 0, len(rest)+1)
+	for _, source := range changed {
+		revised, rest = advance(revised, rest, source, func(b Backlink) string { return b.From.Path })
+		if f := s.File(source); f != nil {
+			revised = append(revised, s.backlinksAmong([]*File{f}, path)...)
+		}
+	}
+	return append(revised, rest...)
+}
+
+func (s *Snapshot) backlinksAmong(sources []*File, path string) []Backlink {
+	var backlinks []Backlink
+	key := keyOf(path)
+	// Sources are in order, so neighbours mostly ask the same from the same folder.
+	var last struct {
+		folder, linkPath string
+		to               *File
+	}
+	for _, from := range sources {
+		backlink := Backlink{From: from}
+		folder, _ := splitPath(from.Path)
+		for link := range from.linksKeyed(key) {
+			linkPath, _ := from.Note.Target(link)
+			if linkPath == "" {
+				continue
+			}
+			if linkPath != last.linkPath || folder != last.folder {
+				last.folder, last.linkPath, last.to = folder, linkPath, s.Resolve(from.Path, linkPath).File
+			}
+			if last.to != nil && last.to.Path == path {
+				if backlink.Count++; backlink.Count == 1 {
+					backlink.Link = link
+				}
+			}
+		}
+		if backlink.Count > 0 && from.Path != path && !s.Excluded(from.Path) {
+			backlinks = append(backlinks, backlink)
+		}
 	}
 	return backlinks
 }

@@ -1,7 +1,5 @@
 package graph
 
-import "slices"
-
 // Change is a path whose file differs between two snapshots. Before is nil for
 // a new file, and After for a removed one.
 type Change struct {
@@ -32,8 +30,8 @@ func (l *lineage) after(changes []Change) *lineage {
 	return next
 }
 
-// pathsBetween returns what changed on the way from the common ancestor to
-// either, if there is one.
+// pathsBetween returns, in order, what changed on the way from the common
+// ancestor to either, if there is one.
 func pathsBetween(a, b *lineage) (paths []string, related bool) {
 	for a != b {
 		if a.total < b.total {
@@ -44,7 +42,7 @@ func pathsBetween(a, b *lineage) (paths []string, related bool) {
 		}
 		paths, a = append(paths, a.paths...), a.parent
 	}
-	return paths, true
+	return sortedSet(paths), true
 }
 
 // ChangesSince returns, in the order of paths, the files that are not the same
@@ -52,11 +50,10 @@ func pathsBetween(a, b *lineage) (paths []string, related bool) {
 func (s *Snapshot) ChangesSince(old *Snapshot) []Change {
 	paths, related := pathsBetween(s.lineage, old.lineage)
 	if !related {
-		paths = append(s.files.Keys(), old.files.Keys()...)
+		paths = sortedSet(append(s.files.Keys(), old.files.Keys()...))
 	}
-	slices.Sort(paths)
 	var changes []Change
-	for _, path := range slices.Compact(paths) {
+	for _, path := range paths {
 		if before, after := old.File(path), s.File(path); before != after {
 			changes = append(changes, Change{path, before, after})
 		}

@@ -4,6 +4,7 @@ package graph
 
 import (
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -26,6 +27,8 @@ type File struct {
 	Note *note.Note
 	// Unread says why a note or canvas was not read.
 	Unread string
+	// Verdict is a cache for whoever decides privacy. The graph never reads it.
+	Verdict atomic.Uint32
 
 	diskPath string
 	linkKeys []nameKey // of each of Note.Links

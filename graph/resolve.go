@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"slices"
 	"strings"
 
 	"vaultlink/graph/note"
@@ -66,15 +65,6 @@ func filesNamed(files []*File, name, extension string) []*File {
 }
 
 func sameName(a, b string) bool { return a == b || strings.ToLower(a) == strings.ToLower(b) } //nolint:staticcheck // Obsidian lowers; folding differs for a few letters.
-
-// without filters a shared list, and copies it only if something must go.
-func without[T any](list []T, drop func(T) bool) []T {
-	first := slices.IndexFunc(list, drop)
-	if first < 0 {
-		return slices.Clip(list)
-	}
-	return slices.Concat(list[:first], slices.DeleteFunc(slices.Clone(list[first+1:]), drop))
-}
 
 // joinRelative joins a path that starts with ./ or ../ to a folder. Dots in
 // the middle of a path mean nothing, and the root is its own parent.

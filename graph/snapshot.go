@@ -30,12 +30,14 @@ type Snapshot struct {
 	// makes work for the notes that name it.
 	named, linking index
 	lineage        *lineage
-	backlinks      *sync.Map // *File to []Backlink, for much-linked files
+	// answers maps a much-linked path to its latest *answer. It is shared by
+	// all snapshots of the same options and the same root of lineage.
+	answers *sync.Map
 }
 
 // Build returns the snapshot of these files.
 func Build(files []*File, o Options) *Snapshot {
-	empty := Snapshot{options: o, lineage: &lineage{}, backlinks: &sync.Map{}}
+	empty := Snapshot{options: o, lineage: &lineage{}, answers: &sync.Map{}}
 	return empty.With(files, nil)
 }
 
@@ -47,12 +49,14 @@ func (s *Snapshot) With(put []*File, remove []string) *Snapshot {
 		return s
 	}
 	next := *s
-	next.lineage, next.backlinks = s.lineage.after(changes), &sync.Map{}
+	if next.lineage = s.lineage.after(changes); next.lineage.parent == nil {
+		next.answers = &sync.Map{}
+	}
 	var work sync.WaitGroup
 	work.Go(func() {
-		next.linking = s.linking.with(changes, func(keys []nameKey, f *File) []nameKey { return append(keys, f.linkKeys...) })
+		next.linking = s.linking.with(changes, func(f *File) []nameKey { return f.linkKeys })
 	})
-	next.named = s.named.with(changes, func(keys []nameKey, f *File) []nameKey { return append(keys, keyOf(f.Path)) })
+	next.named = s.named.with(changes, func(f *File) []nameKey { return []nameKey{keyOf(f.Path)} })
 	// Copy writes to its receiver, so it is called on next's and not on s's.
 	next.files = *next.files.Copy()
 	for _, change := range changes {
@@ -105,7 +109,7 @@ func (s *Snapshot) changesFor(put []*File, remove []string) []Change {
 // WithOptions returns the same files under other options.
 func (s *Snapshot) WithOptions(o Options) *Snapshot {
 	next := *s
-	next.options, next.backlinks = o, &sync.Map{}
+	next.options, next.answers = o, &sync.Map{}
 	return &next
 }
 

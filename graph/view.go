@@ -65,7 +65,7 @@ func (v *View) Backlinks(path string) []Backlink {
 	if target == nil || v.Private(target) {
 		return nil
 	}
-	return without(v.whole.backlinksTo(target), func(b Backlink) bool { return v.Private(b.From) })
+	return without(v.whole.backlinksTo(path), func(b Backlink) bool { return v.Private(b.From) })
 }
 
 // Files yields every public file in the order of paths.

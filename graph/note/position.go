@@ -55,10 +55,11 @@ type Mapper struct {
 // NewMapper indexes the lines of text.
 func NewMapper(text string) *Mapper {
 	first := textStart(text)
-	starts := []int32{int32(first)}
-	for i := first; i < len(text); i++ {
-		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i:], "\r\n") {
-			starts = append(starts, int32(i+1))
+	starts := append(make([]int32, 0, strings.Count(text, "\n")+1), int32(first))
+	at := first
+	for line := range strings.Lines(withPlainLineEnds(text[first:])) {
+		if at += len(line); line[len(line)-1] == '\n' {
+			starts = append(starts, int32(at))
 		}
 	}
 	return &Mapper{text: text, starts: starts, lastOffset: first}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"vaultlink/graph"
+	"vaultlink/graph/note"
+	"vaultlink/sidecar/settings"
+	"vaultlink/sidecar/vault"
+)
+
+func init() { commands = append(commands, graphCommand) }
+
+func graphCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "graph [VAULT]",
+		Short: "Print where every note's links lead; with --json, its headings, blocks and tags too",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			root, err := vaultArgument(args)
+			if err != nil {
+				return err
+			}
+			snapshot, err := indexOnce(cmd.Context(), root)
+			if err != nil {
+				return err
+			}
+			// The writer keeps its first error for Flush.
+			out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+			if asJSON {
+				writeGraphJSON(out, snapshot)
+			} else {
+				writeLinks(out, snapshot)
+			}
+			return out.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func indexOnce(ctx context.Context, root string) (*graph.Snapshot, error) {
+	s, err := settings.Load()
+	if err != nil {
+		return nil, err
+	}
+	v := vault.Open(vault.Config{Root: root, Settings: s.Vault(root), Log: slog.New(slog.DiscardHandler)})
+	defer v.Close()
+	view, err := v.Disk(ctx, vault.Recent)
+	if err != nil {
+		return nil, err
+	}
+	return view.Whole(), nil
+}
+
+// writeGraphJSON writes a note a line, so a large vault's output is never held in memory.
+func writeGraphJSON(out io.Writer, s *graph.Snapshot) {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	fmt.Fprintln(out, `{"notes":{`)
+	separator := " "
+	for f := range s.Files() {
+		if f.Note != nil {
+			path, _ := json.Marshal(f.Path)
+			fmt.Fprintf(out, "%s%s:", separator, path)
+			_ = encoder.Encode(factsOf(s, f))
+			separator = ","
+		}
+	}
+	fmt.Fprintln(out, "}}")
+}
+
+func writeLinks(out io.Writer, s *graph.Snapshot) {
+	for f := range s.Files() {
+		if f.Note == nil {
+			continue
+		}
+		for _, link := range factsOf(s, f).Links {
+			to := "(unresolved)"
+			if link.Resolved != nil {
+				to = *link.Resolved
+			}
+			fmt.Fprintf(out, "%s:%d: %s -> %s\n", f.Path, link.Line, link.Target, to)
+		}
+	}
+}
+
+// noteFacts is what `graph` says of one note. Lines are from 1.
+type noteFacts struct {
+	Links    []linkFacts    `json:"links"`
+	Headings []headingFacts `json:"headings"`
+	Blocks   []string       `json:"blocks"`
+	Tags     []string       `json:"tags"`
+}
+
+type linkFacts struct {
+	Target   string  `json:"target"`
+	Embed    bool    `json:"embed"`
+	Line     int     `json:"line"`
+	Resolved *string `json:"resolved"`
+	Property *string `json:"property"`
+}
+
+type headingFacts struct {
+	Text  string `json:"text"`
+	Level int32  `json:"level"`
+	Line  int    `json:"line"`
+}
+
+func factsOf(s *graph.Snapshot, f *graph.File) noteFacts {
+	n, lines := f.Note, note.NewMapper(f.Note.Text)
+	facts := noteFacts{[]linkFacts{}, []headingFacts{}, []string{}, []string{}}
+	keys := n.LinkKeys()
+	for i, link := range n.Links {
+		fact := linkFacts{Target: n.Destination(link), Embed: link.Embed, Line: lines.Line(int(link.Start)) + 1}
+		if to := s.ResolveLink(f, link).File; to != nil {
+			fact.Resolved = &to.Path
+		}
+		if link.InProperty {
+			fact.Property = &keys[i]
+		}
+		facts.Links = append(facts.Links, fact)
+	}
+	for _, h := range n.Headings {
+		facts.Headings = append(facts.Headings, headingFacts{h.Title.Of(n.Text), h.Level, lines.Line(int(h.Start)) + 1})
+	}
+	for _, b := range n.Blocks {
+		facts.Blocks = append(facts.Blocks, strings.ToLower(b.ID.Of(n.Text)))
+	}
+	for _, tag := range n.Tags() {
+		facts.Tags = append(facts.Tags, strings.ToLower(tag))
+	}
+	return facts
+}
