@@ -30,7 +30,7 @@ func (b *builder) reserveBacklinks(file *graph.File, units int) {
 func (b *builder) admitBacklinks(units int) {
 	list := &b.backlinks
 	for ; len(list.waiting) > 0; list.waiting = list.waiting[1:] {
-		backlink := b.backlink(list.waiting[0], b.options, b.style != pathsOnly)
+		backlink := newBacklink(b.view, list.waiting[0], b.options, b.style != pathsOnly)
 		line := backlink.line(b.spell(list.waiting[0].From.Path))
 		if len(list.lines) == 0 {
 			line = backlinksTitle + line
@@ -54,16 +54,16 @@ func (b *builder) addBacklinks() {
 	truncated.TotalContext = truncated.TotalContext || len(b.backlinks.waiting) > 0
 }
 
-func (r reader) backlink(from graph.Backlink, o Options, withText bool) Backlink {
+func newBacklink(v *graph.View, from graph.Backlink, o Options, withText bool) Backlink {
 	file := from.From
-	r.view.Quote(file)
+	v.Quote(file)
 	backlink := Backlink{Path: o.absolute(file.Path), Name: strings.TrimSuffix(path.Base(file.Path), ".md")}
 	if !graph.IsMarkdown(file.Path) {
 		return backlink
 	}
 	backlink.Line = lineAt(file.Note, from.Link.Start)
 	if withText {
-		backlink.Text = r.sentence(file.Note, from.Link, o.Caps.Summary)
+		backlink.Text = sentence(file.Note, from.Link, o.Caps.Summary)
 	}
 	return backlink
 }
@@ -106,9 +106,8 @@ func Backlinks(v *graph.View, pathOrLink string, limit, offset int, o Options) (
 	all := v.Backlinks(file.Path)
 	page := BacklinkPage{Total: len(all), Backlinks: []Backlink{}, path: o.absolute(file.Path), offset: offset}
 	all = all[min(offset, len(all)):]
-	r := newReader(v)
 	for _, from := range all[:min(cmp.Or(limit, DefaultPage), MaxPage, len(all))] {
-		page.Backlinks = append(page.Backlinks, r.backlink(from, o, true))
+		page.Backlinks = append(page.Backlinks, newBacklink(v, from, o, true))
 	}
 	return page, nil
 }

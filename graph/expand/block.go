@@ -14,6 +14,13 @@ const (
 // marked frames a body. Defusing it whole also catches a tag that two of its parts spell together.
 func marked(body string) string { return opening + Defuse(body) + closing }
 
+// Inline makes a name fit to stand in a line of a message for a model: on one
+// line, defused, and within so many units.
+func Inline(name string, units int) string {
+	name, _ = clip(name, units)
+	return Defuse(printable(name))
+}
+
 // wrapperTag matches the start of our own tag and of those that agents wrap
 // their own words in. The best known match however they are spelled. The rest
 // match by shape: unlike HTML's, their names join words with - _ or :.

@@ -27,30 +27,32 @@ const footerRoom = len("Left out: 99999999 links, 99999999 backlinks, 99999999 p
 // builder fills a Context and its block together. All that goes into either is
 // paid for from room, which is how the total cap holds.
 type builder struct {
-	reader
+	view    *graph.View
 	options Options
 	style   style
 	room    int // UTF-16 units; below 0 if not even the frame fits
 	body    strings.Builder
 	context *Context
 
-	spelled   map[spelling]bool
-	seen      map[target]bool
-	listed    map[*note.Note]bool // the notes whose properties are shown
-	reached   []target            // the notes and sections shown, for the next depth
-	backlinks backlinkList
+	spelled    map[spelling]bool
+	seen       map[target]bool
+	listed     map[*note.Note]bool // the notes whose properties are shown
+	reached    []target            // the notes and sections shown, for the next depth
+	backlinks  backlinkList
+	paragraphs map[*note.Note][]note.Span // so that no note is parsed twice
 }
 
 func newBuilder(v *graph.View, o Options, s style) *builder {
 	b := &builder{
-		reader:  newReader(v),
-		options: o,
-		style:   s,
-		room:    o.Caps.Total - len(opening) - len(closing) - footerRoom,
-		context: &Context{HeadingPath: []string{}, LinkedSummaries: []Linked{}, Backlinks: []Backlink{}},
-		spelled: map[spelling]bool{},
-		seen:    map[target]bool{},
-		listed:  map[*note.Note]bool{},
+		view:       v,
+		paragraphs: map[*note.Note][]note.Span{},
+		options:    o,
+		style:      s,
+		room:       o.Caps.Total - len(opening) - len(closing) - footerRoom,
+		context:    &Context{HeadingPath: []string{}, LinkedSummaries: []Linked{}, Backlinks: []Backlink{}},
+		spelled:    map[spelling]bool{},
+		seen:       map[target]bool{},
+		listed:     map[*note.Note]bool{},
 	}
 	if s != absolutePaths && !b.write("Paths are under "+printable(o.Root)+string(filepath.Separator)+"\n") {
 		b.room = -1

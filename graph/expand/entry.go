@@ -25,11 +25,11 @@ type entry struct {
 	target
 	link     note.Link
 	subpath  string
-	quotable bool   // the target is a note whose text may be shown
-	content  string // all that an embed would show
-	head     string // the entry's first line
-	text     string // the whole entry
-	squeezed bool   // the room cut the embed, before its own cap did
+	quotable bool    // the target is a note whose text may be shown
+	content  excerpt // all that an embed would show
+	head     string  // the entry's first line
+	text     string  // the whole entry
+	squeezed bool    // the room cut the embed, before its own cap did
 }
 
 // cost is what an entry takes from the room. The least cost bounds the number
@@ -103,7 +103,7 @@ func (b *builder) describe(e *entry) {
 	case !e.quotable, b.style == pathsOnly:
 	case e.embed:
 		remarks = append(remarks, "embedded")
-		e.content = b.content(e.file.Note, e.span)
+		e.content = content(e.file.Note, e.span, b.options.Caps.Embed)
 	default:
 		e.Summary, e.Truncated = b.summary(e.file.Note, e.span)
 	}
@@ -116,33 +116,24 @@ func (b *builder) describe(e *entry) {
 	e.head += "\n"
 }
 
-// cutRoom is kept for the longest line that cutNotice gives.
-const cutRoom = len("[cut: 99999999 more characters]\n")
-
-// cutNotice says how much of a text a clip of it lacks.
-func cutNotice(whole, clipped string) string {
-	rest := note.Units(whole) - note.Units(strings.TrimSuffix(clipped, ellipsis))
-	return "[cut: " + counted(rest, "more character", "more characters") + "]\n"
-}
-
 // render writes the whole entry, with an embed's content in at most so many units.
 func (b *builder) render(e *entry, room int) {
 	e.text = e.head
-	if e.content == "" {
+	if e.content.start == "" {
 		return
 	}
 	limit := b.options.Caps.Embed
-	e.ExpandedText, e.Truncated = clip(e.content, limit)
+	e.ExpandedText, e.Truncated = clip(e.content.start, limit)
 	need := note.Units(quoted(e.ExpandedText))
 	if e.Truncated {
 		need += cutRoom
 	}
 	if e.squeezed = need > room; e.squeezed {
-		e.ExpandedText, e.Truncated = clip(e.content, min(limit, fitQuoted(e.content, room-cutRoom)))
+		e.ExpandedText, e.Truncated = clip(e.content.start, min(limit, fitQuoted(e.content.start, room-cutRoom)))
 	}
 	e.text += quoted(e.ExpandedText)
 	if e.Truncated {
-		e.text += cutNotice(e.content, e.ExpandedText)
+		e.text += e.content.cutNotice(e.ExpandedText)
 	}
 }
 

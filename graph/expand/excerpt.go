@@ -9,23 +9,6 @@ import (
 	"vaultlink/graph/note"
 )
 
-// reader takes excerpts from notes. It parses each note's outline at most once.
-type reader struct {
-	view     *graph.View
-	outlines map[*note.Note]note.Outline
-}
-
-func newReader(v *graph.View) reader { return reader{v, map[*note.Note]note.Outline{}} }
-
-func (r reader) outline(n *note.Note) note.Outline {
-	outline, known := r.outlines[n]
-	if !known {
-		outline = n.Outline()
-		r.outlines[n] = outline
-	}
-	return outline
-}
-
 // whyUnquotable says why a file is only named. It is "" for an ordinary note.
 func whyUnquotable(file *graph.File) string {
 	switch {
@@ -49,32 +32,50 @@ func overlapping(spans []note.Span, with note.Span) []note.Span {
 	return spans[first:max(first, end)]
 }
 
-// visible gives a span's text without its %% comments %%.
-func (r reader) visible(n *note.Note, span note.Span) string {
-	if _, known := r.outlines[n]; !known && !strings.Contains(n.Text[:min(int(span.End)+1, len(n.Text))], "%%") {
-		return span.Of(n.Text)
-	}
+// visible gives a span's text without its %% comments %% and drawing data.
+func visible(n *note.Note, span note.Span) string {
 	var text strings.Builder
-	for _, comment := range overlapping(r.outline(n).Comments, span) {
-		text.WriteString(n.Text[span.Start:max(span.Start, comment.Start)])
-		span.Start = min(max(span.Start, comment.End), span.End)
+	for _, hidden := range overlapping(n.Hidden, span) {
+		text.WriteString(n.Text[span.Start:max(span.Start, hidden.Start)])
+		span.Start = min(hidden.End, span.End)
 	}
 	return text.String() + span.Of(n.Text)
 }
 
-// content is what an embed of the span shows.
-func (r reader) content(n *note.Note, span note.Span) string {
-	var text strings.Builder
-	blanks := 0
-	for line := range strings.Lines(plainLines(r.visible(n, span))) {
+// An excerpt is the start of a text, enough for its cap, and the size of the whole.
+type excerpt struct {
+	start string
+	units int
+}
+
+// content is what an embed of the span shows, with single blank lines. Past so
+// many units, the text is only counted.
+func content(n *note.Note, span note.Span, units int) excerpt {
+	var start strings.Builder
+	rest, blanks := strings.TrimRightFunc(visible(n, span), unicode.IsSpace), 0
+	for line := range strings.Lines(rest) {
+		if units < 0 {
+			break
+		}
+		rest, line = rest[len(line):], plainLines(line)
 		if blanks++; strings.TrimSpace(line) != "" {
 			blanks = 0
 		}
-		if blanks == 0 || blanks == 1 && text.Len() > 0 {
-			text.WriteString(line)
+		if blanks == 0 || blanks == 1 && start.Len() > 0 {
+			start.WriteString(line)
+			units -= note.Units(line)
 		}
 	}
-	return strings.TrimRightFunc(text.String(), unicode.IsSpace)
+	return excerpt{start.String(), note.Units(start.String()) + note.Units(rest) - strings.Count(rest, "\r\n")}
+}
+
+// cutRoom is kept for the longest line that cutNotice gives.
+const cutRoom = len("[cut: 99999999 more characters]\n")
+
+// cutNotice says how much of the text a clip of it lacks.
+func (e excerpt) cutNotice(clipped string) string {
+	rest := e.units - note.Units(strings.TrimSuffix(clipped, ellipsis))
+	return "[cut: " + counted(rest, "more character", "more characters") + "]\n"
 }
 
 func withoutBlockID(text string) string {

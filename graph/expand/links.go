@@ -93,7 +93,7 @@ func (b *builder) admit(q queue, titleCost int) []*entry {
 // the shortest first, so that what it does not need goes to the others.
 func (b *builder) growEmbeds(entries []*entry) {
 	squeezed := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.squeezed })
-	slices.SortStableFunc(squeezed, func(x, y *entry) int { return cmp.Compare(len(x.content), len(y.content)) })
+	slices.SortStableFunc(squeezed, func(x, y *entry) int { return cmp.Compare(x.content.units, y.content.units) })
 	for i, e := range squeezed {
 		grown := *e
 		b.render(&grown, note.Units(e.text)-note.Units(e.head)+b.room/(len(squeezed)-i))

@@ -56,19 +56,19 @@ func Note(v *graph.View, pathOrLink string, depth, budget int, o Options) (Expan
 	if err != nil {
 		return Expanded{}, err
 	}
-	subject, err := newSubject(v, file, subpath, o)
+	subject, err := newSubject(file, subpath, budget, o)
 	if err != nil {
 		return Expanded{}, err
 	}
 	// The text is sure of two thirds, and takes what the context leaves of the rest.
 	room := budget - note.Units(subject.title) - len("\n")
-	o.Caps.Total = room - min(note.Units(subject.content), room*2/3)
+	o.Caps.Total = room - min(subject.content.units, room*2/3)
 	e := Expanded{Path: o.absolute(file.Path), Context: subject.context(v, depth, o)}
 	room -= note.Units(e.Context.Block())
-	body := subject.content + "\n"
-	if e.Text, e.Truncated = clip(subject.content, room); e.Truncated {
-		e.Text, _ = clip(subject.content, room-cutRoom)
-		body = e.Text + "\n" + cutNotice(subject.content, e.Text)
+	body := subject.content.start + "\n"
+	if e.Text, e.Truncated = clip(subject.content.start, room); e.Truncated {
+		e.Text, _ = clip(subject.content.start, room-cutRoom)
+		body = e.Text + "\n" + subject.content.cutNotice(e.Text)
 	}
 	// Only a path that is longer than the budget needs this last cut.
 	e.compact, _ = clip(strings.TrimRight(Defuse(subject.title+body)+e.Context.Block(), "\n"), budget)
@@ -78,10 +78,11 @@ func Note(v *graph.View, pathOrLink string, depth, budget int, o Options) (Expan
 // subject is the part of a file that Note was asked for.
 type subject struct {
 	target
-	title, content string
+	title   string
+	content excerpt
 }
 
-func newSubject(v *graph.View, file *graph.File, subpath string, o Options) (subject, error) {
+func newSubject(file *graph.File, subpath string, budget int, o Options) (subject, error) {
 	s := subject{target: target{file: file, embed: true}, title: printable(o.absolute(file.Path))}
 	if why := whyUnquotable(file); why != "" {
 		s.title += " (" + why + ")\n"
@@ -95,7 +96,7 @@ func newSubject(v *graph.View, file *graph.File, subpath string, o Options) (sub
 		s.title += fmt.Sprintf(":%d", lineAt(file.Note, s.span.Start))
 	}
 	s.title += "\n"
-	s.content = newReader(v).content(file.Note, s.span)
+	s.content = content(file.Note, s.span, budget)
 	return s, nil
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // sentence gives the words around a link, in at most so many units.
-func (r reader) sentence(n *note.Note, link note.Link, units int) string {
+func sentence(n *note.Note, link note.Link, units int) string {
 	var before, after string
 	switch {
 	case link.InComment:
@@ -21,8 +21,8 @@ func (r reader) sentence(n *note.Note, link note.Link, units int) string {
 		// Only so much is looked at, however long the line is.
 		reach := 4 * units
 		start, end := max(int(n.Body.Start), int(link.Start)-reach), min(len(n.Text), int(link.End)+reach)
-		before = plainLines(strings.ToValidUTF8(r.visible(n, note.SpanOf(start, int(link.Start))), ""))
-		after = plainLines(strings.ToValidUTF8(r.visible(n, note.SpanOf(int(link.End), end)), ""))
+		before = plainLines(strings.ToValidUTF8(visible(n, note.SpanOf(start, int(link.Start))), ""))
+		after = plainLines(strings.ToValidUTF8(visible(n, note.SpanOf(int(link.End), end)), ""))
 		if ends := sentenceEnds(before); len(ends) > 0 {
 			before = before[ends[len(ends)-1]:]
 		}
@@ -31,7 +31,7 @@ func (r reader) sentence(n *note.Note, link note.Link, units int) string {
 		}
 		before, after = strings.TrimLeft(before, ">-*+ \t"), withoutBlockID(strings.TrimRight(after, " \n"))
 	}
-	rest := r.visible(n, link.Span) + after
+	rest := visible(n, link.Span) + after
 	line, _ := oneLine(lastWords(before, max(units/3, units-note.Units(rest)))+rest, units)
 	return line
 }

@@ -27,11 +27,14 @@ func (b *builder) summary(n *note.Note, span note.Span) (summary string, cut boo
 
 // firstProse reads at most so many units of each paragraph. A callout is an
 // aside, so it serves only if it calls itself a summary or there is nothing else.
-func (r reader) firstProse(n *note.Note, span note.Span, units int) string {
+func (b *builder) firstProse(n *note.Note, span note.Span, units int) string {
 	var aside string
-	paragraphs := overlapping(r.outline(n).Paragraphs, span)
+	if b.paragraphs[n] == nil {
+		b.paragraphs[n] = n.Outline().Paragraphs
+	}
+	paragraphs := overlapping(b.paragraphs[n], span)
 	for _, paragraph := range paragraphs[:min(len(paragraphs), maxVisited)] {
-		text := withoutMarkup(note.Clip(r.visible(n, paragraph), units))
+		text := withoutMarkup(note.Clip(visible(n, paragraph), units))
 		kind, rest, _ := strings.Cut(text, "]")
 		isCallout := strings.HasPrefix(kind, "[!")
 		if isCallout {

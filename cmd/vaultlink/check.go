@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"vaultlink/graph/diagnose"
+	"vaultlink/sidecar"
+	"vaultlink/sidecar/diagnostics"
+)
+
+func init() { commands = append(commands, checkCommand) }
+
+func checkCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "check [PATH]",
+		Short: "List broken links and other faults",
+		Long:  "List the broken links and other faults of a note, a folder or the whole vault.\nExit 1 if there is a warning or an error.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			problems, err := check(cmd, args)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = printJSON(cmd, problems)
+			} else {
+				err = printProblems(cmd, problems)
+			}
+			if err == nil && slices.ContainsFunc(problems, isGrave) {
+				return errFindings
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the problems as JSON")
+	return cmd
+}
+
+func check(cmd *cobra.Command, args []string) (problems []diagnostics.Problem, err error) {
+	// Claude Code sets this in its shell, whose output goes to the model.
+	request := diagnostics.Request{ForAgent: os.Getenv("CLAUDECODE") != ""}
+	var root string
+	if len(args) > 0 {
+		root, request.Path, err = pathArgument(args[0])
+	} else {
+		root, err = vaultArgument(nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = sidecar.Do(cmd.Context(), root, "check", request, &problems)
+	return problems, err
+}
+
+func isGrave(p diagnostics.Problem) bool {
+	return p.Severity == diagnose.Error || p.Severity == diagnose.Warning
+}
+
+func printProblems(cmd *cobra.Command, problems []diagnostics.Problem) error {
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	for _, problem := range problems {
+		fmt.Fprintln(out, problem)
+	}
+	return out.Flush()
+}

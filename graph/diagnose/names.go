@@ -1,0 +1,119 @@
+package diagnose
+
+import (
+	"math/bits"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"vaultlink/graph"
+)
+
+// Names indexes the names and aliases of a vault's files, for suggestions. It
+// is built when first needed, and then follows the vault at the cost of what
+// changed. The zero value is ready, and it is safe for concurrent use.
+type Names struct {
+	mu       sync.Mutex
+	snapshot *graph.Snapshot
+	names    []name
+	sketches []uint64 // of each name, apart so that a scan reads nothing else
+}
+
+// A name is one thing by which a file is known.
+type name struct {
+	text, path string
+	isAlias    bool
+}
+
+func namesOf(file *graph.File) []name {
+	if file == nil {
+		return nil
+	}
+	base := path.Base(file.Path)
+	names := []name{{text: strings.TrimSuffix(base, path.Ext(base)), path: file.Path}}
+	if file.Note != nil {
+		for _, alias := range file.Note.Aliases() {
+			// A copy, or the index would keep the note's old text alive.
+			names = append(names, name{strings.Clone(alias), file.Path, true})
+		}
+	}
+	return names
+}
+
+func (x *Names) add(names []name) {
+	for _, n := range names {
+		x.names, x.sketches = append(x.names, n), append(x.sketches, sketch(fold(n.text)))
+	}
+}
+
+func (x *Names) follow(s *graph.Snapshot) {
+	last := x.snapshot
+	x.snapshot = s
+	if last == nil {
+		for file := range s.Files() {
+			x.add(namesOf(file))
+		}
+		return
+	}
+	var added []name
+	dropped := map[string]bool{}
+	for _, change := range s.ChangesSince(last) {
+		if after := namesOf(change.After); !slices.Equal(namesOf(change.Before), after) {
+			added = append(added, after...)
+			if change.Before != nil {
+				dropped[change.Path] = true
+			}
+		}
+	}
+	if len(dropped) > 0 {
+		kept := 0
+		for i, n := range x.names {
+			if !dropped[n.path] {
+				x.names[kept], x.sketches[kept] = n, x.sketches[i]
+				kept++
+			}
+		}
+		x.names, x.sketches = x.names[:kept], x.sketches[:kept]
+	}
+	x.add(added)
+}
+
+// shortlistSize is how many names are compared with a missing one letter by letter.
+const shortlistSize = 16
+
+// shortlist gives the public names whose sketches are most like that of a
+// folded name, and how many names it read.
+func (x *Names) shortlist(v *graph.View, folded string) (best []name, read int) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.snapshot != v.Whole() {
+		x.follow(v.Whole())
+	}
+	want := sketch(folded)
+	var gaps []int
+	worst := 4*maxTypos + 1 // a typo takes two pairs away, and adds two
+	for i, have := range x.sketches {
+		gap := bits.OnesCount64(want ^ have)
+		if gap >= worst || v.Private(x.snapshot.File(x.names[i].path)) {
+			continue
+		}
+		at, _ := slices.BinarySearch(gaps, gap+1)
+		gaps, best = slices.Insert(gaps, at, gap), slices.Insert(best, at, x.names[i])
+		if len(best) > shortlistSize {
+			worst, gaps, best = gaps[shortlistSize], gaps[:shortlistSize], best[:shortlistSize]
+		}
+	}
+	return best, len(x.sketches)
+}
+
+// sketch sets one of 64 bits for each pair of neighbouring characters, so that
+// like names differ in few bits.
+func sketch(folded string) (set uint64) {
+	var last rune
+	for _, r := range folded + " " {
+		set |= 1 << ((uint64(last)<<21 | uint64(r)) * 0x9e3779b97f4a7c15 >> 58)
+		last = r
+	}
+	return set
+}
