@@ -48,7 +48,7 @@ func (t *tray) follow() {
 		t.say(err.Error())
 		return
 	}
-	t.supervisor.Want(overview.Enabled(s))
+	t.supervisor.Want(installer.EnabledVaults(s))
 }
 
 func (t *tray) publish(faults map[string]string) {

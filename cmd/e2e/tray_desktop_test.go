@@ -140,6 +140,9 @@ type menuNode struct {
 func (d *desktop) menu() map[string]menuNode {
 	icon, _ := d.registered()
 	rows := map[string]menuNode{}
+	if icon == "" {
+		return rows
+	}
 	var revision uint32
 	var root menuNode
 	call := d.bus.Object(icon, "/StatusNotifierItem/menu").Call("com.canonical.dbusmenu.GetLayout", 0, 0, -1, []string{})

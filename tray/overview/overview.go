@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"vaultlink/assets"
+	"vaultlink/installer"
 	"vaultlink/installer/discover"
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/settings"
@@ -68,7 +69,7 @@ func Read() (Overview, error) {
 		o.Problems = append(o.Problems, notice)
 	}
 
-	roots := slices.Concat(f.listed, Enabled(f.settings), slices.Collect(maps.Keys(f.running)))
+	roots := slices.Concat(f.listed, installer.EnabledVaults(f.settings), slices.Collect(maps.Keys(f.running)))
 	slices.Sort(roots)
 	for root, label := range labels(slices.Compact(roots)) {
 		o.Vaults = append(o.Vaults, f.vault(root, label))
@@ -77,17 +78,6 @@ func Read() (Overview, error) {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.Path, b.Path))
 	})
 	return o, settingsErr
-}
-
-// Enabled lists the vaults that the user wants served.
-func Enabled(s settings.Settings) []string {
-	var roots []string
-	for root, vault := range s.Vaults {
-		if vault.Enabled {
-			roots = append(roots, root)
-		}
-	}
-	return roots
 }
 
 // CheckFolder says why a vault cannot be served from root, if it cannot.
@@ -143,7 +133,7 @@ func (f facts) advise(v *Vault, chosen settings.Vault) {
 // inheritance explains private globs that came from a vault that has gone,
 // until that vault is disabled.
 func (f facts) inheritance(globs []string) string {
-	for _, root := range slices.Sorted(slices.Values(Enabled(f.settings))) {
+	for _, root := range installer.EnabledVaults(f.settings) {
 		shared := slices.ContainsFunc(f.settings.Vaults[root].Private, func(glob string) bool { return slices.Contains(globs, glob) })
 		if shared && CheckFolder(root) != nil {
 			return fmt.Sprintf("it has the private globs of the missing vault %s; `vaultlink config private` shows them", root)
