@@ -6,8 +6,10 @@ import (
 	"strings"
 )
 
-// maxFlatKeys keeps the search for a repeated key cheap.
-const maxFlatKeys = 200
+const (
+	maxFlatKeys  = 500  // keeps the search for a repeated key cheap
+	maxKeyLength = 1024 // as in YAML
+)
 
 // flatReader reads the YAML that Obsidian's property editor writes: each key
 // has a one-line scalar or a list of them. Nearly all frontmatter is such, and
@@ -49,7 +51,7 @@ func (r *flatReader) readLine(at int, line string) bool {
 	}
 	r.closeList()
 	key, rest, ok := strings.Cut(line, ":")
-	if !ok || !isPlain(key) || rest != "" && rest[0] != ' ' || len(r.properties) == maxFlatKeys ||
+	if !ok || !isPlain(key) || len(key) > maxKeyLength || rest != "" && rest[0] != ' ' || len(r.properties) == maxFlatKeys ||
 		slices.ContainsFunc(r.properties, func(p Property) bool { return p.Key == key }) {
 		return false
 	}

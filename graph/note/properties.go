@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// maxFrontmatter bounds the YAML that is read, in bytes.
+const maxFrontmatter = 256 << 10
+
 // Property is a top-level entry of the frontmatter.
 type Property struct {
 	Key string

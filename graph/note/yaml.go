@@ -3,21 +3,29 @@ package note
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 )
 
+// The parser's time and memory are quadratic, so its input is bounded.
 const (
-	// maxFrontmatter bounds the YAML that is parsed, in bytes.
-	maxFrontmatter = 128 << 10
-	// maxAliased bounds what all aliases stand for, in bytes.
-	maxAliased = 1 << 20
+	maxYAMLBytes  = 64 << 10
+	maxYAMLTokens = 4000
+	maxAliased    = 1 << 20 // bytes that all aliases stand for
 )
+
+// placeholder matches a template's `{{date}}` where it is a whole value.
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)([:-] +|[\[,] *)\{\{([^{}'\n]*)\}\}`)
+})
 
 // yamlReader turns a syntax tree into properties.
 type yamlReader struct {
@@ -38,11 +46,26 @@ type anchor struct {
 	size  int
 }
 
+func parseSyntax(source string) (*ast.File, error) {
+	if len(source) > maxYAMLBytes {
+		return nil, fmt.Errorf("nested YAML is over %d KB", maxYAMLBytes>>10)
+	}
+	tokens := lexer.Tokenize(source)
+	if len(tokens) > maxYAMLTokens {
+		return nil, fmt.Errorf("nested YAML is over %d tokens", maxYAMLTokens)
+	}
+	return parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+}
+
 func parseYAML(text string, span Span) (frontmatter, *YAMLProblem) {
 	source := span.Of(text)
 	r := yamlReader{text: text, yaml: span, lines: NewMapper(source), anchors: map[string]anchor{}}
 	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
-	file, err := parser.ParseBytes([]byte(source), 0, parser.AllowDuplicateMapKey())
+	file, err := parseSyntax(source)
+	if err != nil && strings.Contains(source, "{{") {
+		// Obsidian takes a placeholder for a map whose key is a map, which this parser refuses.
+		file, err = parseSyntax(placeholder().ReplaceAllString(source, "$1{'$2'}"))
+	}
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		r.fail(syntax.GetToken(), syntax.GetMessage())
 	} else if err != nil {
@@ -76,9 +99,8 @@ func (r *yamlReader) readProperties(body ast.Node) {
 		return
 	}
 	seen := map[string]bool{}
-	end := int(r.yaml.End)
 	for i, entry := range mapping.Values {
-		key, start, end := keyOf(entry), r.offset(entry.Key.GetToken()), end
+		key, start, end := keyOf(entry), r.offset(entry.Key.GetToken()), int(r.yaml.End)
 		if i+1 < len(mapping.Values) {
 			end = max(start, r.offset(mapping.Values[i+1].Key.GetToken()))
 		}
@@ -161,16 +183,20 @@ func (r *yamlReader) alias(name *token.Token) any {
 	return target.value
 }
 
-// readString finds where a string that may be a link is written. The parser's
-// columns are only near the truth, so the place is confirmed by decoding it.
+// readString finds where a string that may be a link is written. Only the
+// parser's line is trusted: the string starts on it, or on the next after `>-`.
 func (r *yamlReader) readString(value string, t *token.Token, key string) {
 	r.size += len(value)
 	if !looksLikeLink(value) {
 		return
 	}
 	quoting, text := quotingOf(t), r.text[:r.yaml.End]
-	for at := max(r.cursor, r.offset(t)-2); at < len(text); at++ {
-		if end, ok := quoting.spells(text, at, value); ok {
+	first, last := r.lines.LineSpan(t.Position.Line-1).Start, r.lines.LineSpan(t.Position.Line).End
+	for at := max(r.cursor, int(r.yaml.Start+first), 1); at < int(r.yaml.Start+last); at++ {
+		if quoting != Unquoted && text[at-1] != '"' && text[at-1] != '\'' {
+			continue
+		}
+		if end, ok := quoting.spells(text, at, value); ok && (quoting == Unquoted || strings.HasPrefix(text[end:], text[at-1:at])) {
 			r.cursor = end
 			r.linkable = append(r.linkable, propertyString{quoting.decode(text, SpanOf(at, end)), key})
 			return
