@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -24,6 +25,9 @@ type flatReader struct {
 
 // parseFlatYAML gives what parseYAML would, or reports that the YAML is not flat.
 func parseFlatYAML(text string, span Span) (frontmatter, bool) {
+	if !utf8.ValidString(span.Of(text)) {
+		return frontmatter{}, false
+	}
 	r := flatReader{text: text[:span.End]}
 	for at := int(span.Start); at < len(r.text); {
 		end, next := lineAt(r.text, at)
