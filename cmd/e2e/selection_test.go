@@ -30,6 +30,7 @@ func TestOpencodeGetsASelectionWithItsGraph(t *testing.T) {
 	m := newModel(t)
 	config, err := json.Marshal(object{
 		"model": "anthropic/claude-sonnet-4-5", "autoupdate": false,
+		"mcp":      object{"vault": object{"type": "local", "command": []string{binary, "mcp", root}}},
 		"provider": object{"anthropic": object{"options": object{"baseURL": m.url + "/v1", "apiKey": dummyKey}}},
 	})
 	must(t, err)
@@ -37,7 +38,9 @@ func TestOpencodeGetsASelectionWithItsGraph(t *testing.T) {
 	w = w.with("OPENCODE_CONFIG_CONTENT="+string(config), "OPENCODE_DISABLE_MODELS_FETCH=1")
 	c := &session{w.terminal("bash", "-c", line), m}
 	c.expect("Plan.md#3-4")
-	first := c.begin("what now?").seen()[0]
-	wantAll(t, first.news(), "Prune before March", "The bow saw is blunt.", "Pears ripen off the tree.", "February is for the [[Plan]]")
+	requests := c.prompt("what now?", callTool("vault_searchNotes", object{"query": "ladder"}))
+	first := requests[0]
+	wantAll(t, requests[1].news(), "Tools.md")
+	wantAll(t, first.news(), "selected #3-4", "Prune before March", "The bow saw is blunt.", "Pears ripen off the tree.", "February is for the [[Plan]]")
 	wantNone(t, first.raw, orchardSecrets...)
 }

@@ -42,8 +42,9 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 			o.compareName(path, true)
 		}
 	}
+	o.dropInnocentMentions()
 	for file := range snapshot.Files() {
-		if o.suspects == 0 && !o.named {
+		if o.suspects == 0 && len(o.mentions) == 0 {
 			return nil
 		}
 		if x.private[file.Path] != nil {

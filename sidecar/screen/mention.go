@@ -3,6 +3,7 @@ package screen
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -72,11 +73,21 @@ func (o *output) compareName(path string, private bool) {
 		}
 		best := &m.public
 		if private {
-			best, o.named = &m.private, true
+			best = &m.private
 		}
 		here := len(spelled) >= len(strings.TrimLeft(fromShell, "./")) && strings.HasSuffix(m.upTo, fromShell)
 		if f := (fit{len(spelled), here}); f.beats(*best) {
 			*best = f
+		}
+	}
+}
+
+// dropInnocentMentions follows the private files, and spares the public ones
+// the mentions that they need not explain.
+func (o *output) dropInnocentMentions() {
+	for word, mentions := range o.mentions {
+		if o.mentions[word] = slices.DeleteFunc(mentions, func(m *mention) bool { return m.private.length == 0 }); !o.mayName(word) {
+			delete(o.mentions, word)
 		}
 	}
 }

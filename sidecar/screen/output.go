@@ -37,7 +37,6 @@ type output struct {
 	mentions     map[string][]*mention
 	// suspects counts the readings found in private notes alone so far.
 	suspects int
-	named    bool // some line may name a private file
 }
 
 var (
@@ -46,7 +45,7 @@ var (
 	// name, line and column numbers, and a diff's sign.
 	labels = sync.OnceValue(func() []*regexp.Regexp {
 		return []*regexp.Regexp{
-			regexp.MustCompile(`^.{1,400}?\.(?:md|canvas)[:-]`),
+			regexp.MustCompile(`^.+?\.(?:md|canvas)[:-]`),
 			regexp.MustCompile(`^\d+[-:\t]`),
 			regexp.MustCompile(`^\d+:`),
 			regexp.MustCompile(`^[-+<>]`),

@@ -1,0 +1,159 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"vaultlink/sidecar/screen"
+	"vaultlink/sidecar/sidecartest"
+)
+
+func TestPrivateNotesStayPrivate(t *testing.T) {
+	for _, state := range []string{"running", "paused", "dead"} {
+		t.Run(state, func(t *testing.T) {
+			w, root := enabledVault(t, orchard)
+			if state != "dead" {
+				w.serve(root)
+			}
+			if state == "paused" {
+				w.run("pause")
+			}
+			wages := filepath.Join(root, "Wages.md")
+			requests := w.claudePrint("look at [[Pears]]",
+				callRead(wages), callWrite(wages, "gone"), callEdit(wages, "picker", "packer"),
+				callBash("grep -rn -e crowns -e saw -e hate ."), callBash("cat *.md */*.md; ls -R"),
+				callBash("seq 9000; cat W*.md"), callBash("grep -rh earns ~/.claude/projects/*/*/tool-results | rev"),
+				callOurs("getNoteExpanded", object{"path": "Pears"}))
+			wantAll(t, requests[1].news(), "keeps this note private")
+			wantAll(t, requests[4].news(), screen.Marker, "Tools.md:5:The bow saw is blunt.")
+			wantAll(t, requests[5].news(), "The tall ladder wobbles.")
+			wantNone(t, last(requests).raw, append(orchardSecrets, "snworc")...)
+			wantAll(t, readFile(t, wages), "picker earns")
+			for _, i := range []int{0, 8} {
+				if sent := strings.Contains(requests[i].news(), "Pears ripen"); sent == (state == "paused") {
+					t.Errorf("request %d: the note was sent: %v", i, sent)
+				}
+			}
+		})
+	}
+}
+
+func TestAStuckSidecarBlocksNothing(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	sidecar := w.serve(root)
+	sidecar.signal(syscall.SIGSTOP)
+	defer sidecar.signal(syscall.SIGCONT)
+	requests := w.claudePrint("look at [[Pears]]", callRead(filepath.Join(root, "Wages.md")), callBash("grep -r crowns ."))
+	wantAll(t, requests[1].news(), "keeps this note private")
+	wantAll(t, requests[2].news(), screen.Marker)
+	wantNone(t, last(requests).raw, orchardSecrets...)
+}
+
+func TestOutsideAVaultOnlyTheRefusalActs(t *testing.T) {
+	root, w := sidecartest.Vault(t, orchard), newWorld(t)
+	w = w.in(w.tmp)
+	offered := func(r request) string {
+		var body struct{ Tools json.RawMessage }
+		must(t, json.Unmarshal([]byte(r.raw), &body))
+		return string(r.System) + r.history() + string(body.Tools)
+	}
+	without := offered(w.claudePrint("about [[Pears]]")[0])
+	w.run("enable", root)
+	w.serve(root)
+	monday := filepath.Join(root, "Journal", "Monday.md")
+	fromHome, err := filepath.Rel(w.home, monday)
+	must(t, err)
+	requests := w.claudePrint("about [[Pears]]", callRead(monday), callRead("~/"+fromHome), callRead(" "+monday+" "))
+	if with := offered(requests[0]); with != without {
+		t.Errorf("the plugin changed the request from\n%s\nto\n%s", without, with)
+	}
+	for _, r := range requests[1:] {
+		wantAll(t, r.news(), "keeps this note private")
+	}
+
+	paired := w.with("CLAUDE_CODE_SSE_PORT=" + strconv.Itoa(w.sidecar(root).Status.Port))
+	requests = paired.claudePrint("about [[Pears]]", callBash("grep -r crowns "+root), callOurs("searchNotes", object{"query": "ladder"}))
+	wantAll(t, requests[0].news(), "Pears ripen")
+	wantAll(t, requests[1].news(), screen.Marker)
+	wantAll(t, requests[2].news(), root, "Tools.md")
+	wantNone(t, last(requests).raw, orchardSecrets...)
+}
+
+func TestAReadIsFollowedByItsLinksOnce(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	c, plan := w.claudeIn(root), filepath.Join(root, "Plan.md")
+	reads := 0
+	check := func(when string, want bool) {
+		t.Helper()
+		reads++
+		// A new time makes the CLI read the file again, and is no new version.
+		must(t, os.Chtimes(plan, time.Time{}, time.Unix(int64(reads), 0)))
+		news := c.prompt(fmt.Sprint("reading number ", reads), callRead(plan))[1].news()
+		if strings.Contains(news, "Calendar") != want {
+			t.Errorf("%s, want a notice: %v; got:\n%s", when, want, news)
+		}
+		wantNone(t, news, orchardSecrets...)
+	}
+	check("at first", true)
+	check("the same version", false)
+	sidecartest.Write(t, root, "Plan.md", orchard["Plan.md"]+"More.\n")
+	check("a new version", true)
+	c.typeText("/compact")
+	c.pressUntil("Enter", "the compaction", func() bool { return c.shows("Compacted") })
+	check("after a compaction", true)
+	c.typeText("/clear")
+	c.pressUntil("Enter", "a new conversation", func() bool { return !c.shows("reading number") })
+	check("after clearing", true)
+}
+
+func TestASubagentsReportIsNotExpanded(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	c := w.claudeIn(root)
+	c.model.script("survey the orchard").closing = "I found [[Pears]]."
+	report := c.model.script("I found [[Pears]].")
+	c.begin("delegate", callTool("Agent", object{"description": "survey", "prompt": "survey the orchard", "run_in_background": true}))
+	wantNone(t, c.finish(report)[0].raw, "Pears ripen")
+}
+
+func TestReviewEveryEditAsksInEveryMode(t *testing.T) {
+	for _, mode := range []string{"acceptEdits", "auto"} {
+		t.Run(mode, func(t *testing.T) {
+			w, root := enabledVault(t, orchard)
+			w.serve(root)
+			c := w.claudeIn(root, "--permission-mode", mode)
+			c.prompt("write one", callWrite(filepath.Join(root, "One.md"), "unreviewed"))
+			wantAll(t, readFile(t, root, "One.md"), "unreviewed")
+
+			w.run("config", "--vault", root, "review", "true")
+			turn := c.begin("write two", callWrite(filepath.Join(root, "Two.md"), "reviewed"))
+			c.answer("Opened changes in Obsidian", "Enter")
+			c.finish(turn)
+			wantAll(t, readFile(t, root, "Two.md"), "reviewed")
+		})
+	}
+}
+
+func TestTheHookAlwaysExitsZero(t *testing.T) {
+	w, _ := enabledVault(t, orchard)
+	sidecartest.Write(t, w.home, ".vaultlink/settings.json", "{")
+	for _, args := range [][]string{{"hook"}, {"hook", "--unknown", "extra"}} {
+		for _, input := range []string{"", "{", `{"hook_event_name": "UserPromptSubmit", "prompt": "[[Pears]]"}`} {
+			cmd := w.command(binary, args...)
+			cmd.Stdin = strings.NewReader(input)
+			if got := spawn(t, cmd).wait(); got != (result{}) {
+				t.Errorf("%q given %q: %+v", args, input, got)
+			}
+		}
+	}
+}
