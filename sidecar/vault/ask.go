@@ -106,6 +106,7 @@ func (v *Vault) inTurn(ctx context.Context, work func()) (*state, error) {
 	}
 	defer func() { <-v.turn }()
 	work()
+	v.worked.raise()
 	s := v.state.Load()
 	if v.life.Err() != nil { // the walk may have been cut short
 		return nil, errClosed

@@ -23,15 +23,14 @@ func stat(absPath string, _ fs.DirEntry) (status, error) {
 	}, err
 }
 
-// readFile reads up to size bytes in three system calls, where os.ReadFile makes
+// readFile fills data, and makes it the text, in three system calls, where os.ReadFile makes
 // nine. A file that has grown since has a new stamp, and is read again.
-func readFile(absPath string, size int64) (string, error) {
+func readFile(absPath string, data []byte) (string, error) {
 	fd, err := unix.Open(absPath, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return "", err
 	}
 	defer unix.Close(fd)
-	data := make([]byte, size)
 	filled := 0
 	for filled < len(data) {
 		n, err := unix.Read(fd, data[filled:])

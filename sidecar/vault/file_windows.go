@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 
@@ -33,9 +34,15 @@ func stat(absPath string, entry fs.DirEntry) (status, error) {
 	}, nil
 }
 
-// readFile does not trust size, since a listing lags behind a file that is open.
-func readFile(absPath string, _ int64) (string, error) {
-	return privacy.ReadRegular(absPath, privacy.MaxNote)
+// readFile makes data the text if that fits. It may not, since a listing lags
+// behind a file that is open.
+func readFile(absPath string, data []byte) (string, error) {
+	text, err := privacy.ReadRegular(absPath, privacy.MaxNote)
+	if len(text) != len(data) {
+		return text, err
+	}
+	copy(data, text)
+	return unsafe.String(unsafe.SliceData(data), len(data)), err // data is never written again
 }
 
 // sendsEvents is false because a watched folder blocks the renaming of those above it.

@@ -23,7 +23,7 @@ type status struct {
 	placeholder bool // reading it would download it
 }
 
-func (w *walk) readBatch(b batch) {
+func (w *walk) readBatch(b batch, texts *pack) {
 	files := make([]*graph.File, 0, len(b.entries))
 	var racy []string
 	relPrefix, absPrefix := "", w.abs(b.folder)+string(filepath.Separator)
@@ -33,7 +33,7 @@ func (w *walk) readBatch(b batch) {
 	now := time.Now()
 	for _, entry := range b.entries {
 		rel := relPrefix + entry.Name()
-		if file := w.load(rel, absPrefix+entry.Name(), entry, b.force); file != nil {
+		if file := w.load(rel, absPrefix+entry.Name(), entry, b.force, texts); file != nil {
 			files = append(files, file)
 			if file.Note != nil && tooRecent(file.Stamp, now) {
 				racy = append(racy, rel)
@@ -54,7 +54,7 @@ func (w *walk) readBatch(b batch) {
 }
 
 // load gives the indexed file itself if nothing changed, and nil if it is gone.
-func (w *walk) load(rel, absPath string, entry fs.DirEntry, force bool) *graph.File {
+func (w *walk) load(rel, absPath string, entry fs.DirEntry, force bool, texts *pack) *graph.File {
 	found, err := stat(absPath, entry)
 	if gone(err) || err == nil && !found.regular {
 		return nil
@@ -74,7 +74,7 @@ func (w *walk) load(rel, absPath string, entry fs.DirEntry, force bool) *graph.F
 	}
 	var text, unread string
 	if err == nil {
-		text, unread, err = readNote(absPath, found)
+		text, unread, err = readNote(absPath, found, texts)
 	}
 	if gone(err) {
 		return nil
@@ -90,12 +90,12 @@ func (w *walk) load(rel, absPath string, entry fs.DirEntry, force bool) *graph.F
 	return parse(rel, text, found.stamp)
 }
 
-func readNote(absPath string, found status) (text, unread string, err error) {
+func readNote(absPath string, found status, texts *pack) (text, unread string, err error) {
 	switch {
 	case found.placeholder:
 		return "", inTheCloud, nil
 	case found.stamp.Size <= privacy.MaxNote:
-		text, err = readFile(absPath, found.stamp.Size)
+		text, err = readFile(absPath, texts.take(int(found.stamp.Size)))
 		return text, "", err
 	case privacy.MarkedOnDisk(absPath):
 		return "", privacy.TooLarge + ", and private", nil

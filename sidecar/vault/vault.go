@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -55,6 +56,7 @@ type Vault struct {
 
 	wake    signal // the disk or the settings may have changed
 	changed signal // OnChange is due
+	worked  signal // there may be garbage to hand back
 }
 
 // A signal is a request that is made once, however often it is raised.
@@ -75,7 +77,8 @@ func Open(config Config) *Vault {
 	if config.newWatcher == nil {
 		config.newWatcher = newSystemWatcher
 	}
-	v := &Vault{config: config, turn: make(chan struct{}, 1), wake: make(signal, 1), changed: make(signal, 1)}
+	v := &Vault{config: config, turn: make(chan struct{}, 1)}
+	v.wake, v.changed, v.worked = make(signal, 1), make(signal, 1), make(signal, 1)
 	v.life, v.stop = context.WithCancel(context.Background())
 	v.settings.Store(&config.Settings)
 	v.index = index{root: config.Root, life: v.life, log: config.Log, wake: v.wake, newWatcher: config.newWatcher}
@@ -110,10 +113,12 @@ func (v *Vault) Paused() error {
 
 // maintain does the work that no question is waiting for.
 func (v *Vault) maintain() {
-	built := tuneForBuild()
+	debug.SetGCPercent(buildGCPercent)
 	v.update(time.Time{})
 	<-v.turn
-	v.running.Go(func() { built(v.life, v.config.Live) })
+	if v.config.Live {
+		v.running.Go(func() { thrift(v.life, v.worked) })
+	}
 	var watch ruleWatch
 	for v.config.Live && v.life.Err() == nil {
 		watch.follow(v)

@@ -257,7 +257,7 @@ func TestLargeNoteIsOnlyATarget(t *testing.T) {
 }
 
 func TestPlaceholderIsNotOpened(t *testing.T) {
-	if _, unread, err := readNote("missing.md", status{placeholder: true}); unread != inTheCloud || err != nil {
+	if _, unread, err := readNote("missing.md", status{placeholder: true}, &pack{}); unread != inTheCloud || err != nil {
 		t.Errorf("unread %q, error %v", unread, err)
 	}
 }

@@ -42,15 +42,16 @@ type batch struct {
 	force   bool // read them whatever their stamps say
 }
 
-func (x *index) startWalk(each func(*walk, batch)) *walk {
+func (x *index) startWalk(each func(*walk, batch, *pack)) *walk {
 	w := &walk{index: x, real: map[string]bool{}, racy: map[string]bool{}, unread: map[string]string{}}
 	// Readers outnumber the cores, so that a cold disk has requests queued.
 	readers := min(2*runtime.GOMAXPROCS(0), 16)
 	w.batches = make(chan batch, 4*readers)
 	for range readers {
 		w.readers.Go(func() {
+			texts := pack{enabled: x.snapshot == nil}
 			for b := range w.batches {
-				each(w, b)
+				each(w, b, &texts)
 			}
 		})
 	}
@@ -61,7 +62,7 @@ func (x *index) startWalk(each func(*walk, batch)) *walk {
 // for them. It opens no note, and ends early with ctx.
 func List(ctx context.Context, root string, s settings.Settings) (paths []string, rules *privacy.Rules) {
 	x := &index{root: root, life: ctx}
-	w := x.startWalk(func(w *walk, b batch) {
+	w := x.startWalk(func(w *walk, b batch, _ *pack) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		for _, entry := range b.entries {
