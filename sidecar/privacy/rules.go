@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"vaultlink/graph"
 	"vaultlink/sidecar/settings"
@@ -23,16 +24,19 @@ type Layout struct {
 
 // Rules are the rules of one vault, as they were when loaded.
 type Rules struct {
+	id     uint32
 	root   string // folded
 	lists  []list
 	linked map[string]*Rules // by the link's vault-relative path
 	files  []ruleFile
 }
 
+var lastID atomic.Uint32
+
 // Load reads the rules that hold in the vault at the real path root, those of
 // the vaults around it and inside it included.
 func Load(root string, s settings.Settings, layout Layout) *Rules {
-	r := &Rules{root: foldAbsolute(root), linked: map[string]*Rules{}}
+	r := &Rules{id: lastID.Add(1), root: foldAbsolute(root), linked: map[string]*Rules{}}
 	projects := projectFolders(root, s, layout.Projects)
 	for folder, vault := range s.Vaults {
 		r.add(globList(folder, vault.Private))
@@ -69,8 +73,20 @@ func (r *Rules) add(patterns list) {
 	}
 }
 
-// Private reports whether an indexed file is private.
+// Private reports whether an indexed file is private. The file keeps the verdict
+// with the id of its rules, since a search asks this of every note.
 func (r *Rules) Private(file *graph.File) bool {
+	verdict := file.Verdict.Load()
+	if verdict>>1 != r.id {
+		if verdict = r.id << 1; r.judge(file) {
+			verdict |= 1
+		}
+		file.Verdict.Store(verdict)
+	}
+	return verdict&1 == 1
+}
+
+func (r *Rules) judge(file *graph.File) bool {
 	switch {
 	case r.Path(file.Path):
 		return true

@@ -70,7 +70,7 @@ func (v *Vault) Peek() *graph.View {
 }
 
 func (v *Vault) view(s *state, withUnsaved bool) *graph.View {
-	rules := v.rules(s)
+	rules, _ := v.rules(s)
 	snapshot, hidden := v.unsaved.over(s.snapshot, withUnsaved)
 	return snapshot.View(func(file *graph.File) bool { return hidden[file.Path] || rules.Private(file) })
 }

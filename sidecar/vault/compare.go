@@ -25,7 +25,11 @@ func (x *index) sweep() {
 		return
 	}
 	// The root may have gone, or been unmounted, in the middle of the walk.
-	if same := x.reachRoot(); x.fault != nil || !same || !listed {
+	emptied := len(w.files) == 0 && w.layout.empty() && x.layout != nil && x.layout.configured()
+	if emptied {
+		x.rootInfo = nil // has reachRoot look inside
+	}
+	if same := x.reachRoot(); !same || !listed {
 		x.fault = x.unreachable()
 		return
 	}

@@ -18,6 +18,8 @@ import (
 const (
 	// maxPending is where a sweep becomes cheaper than a list of what changed.
 	maxPending = 50_000
+	// maxRemoved bounds the memory of folders that are gone.
+	maxRemoved = 1000
 	// barrierPatience ends the wait for a watcher that has gone silent.
 	barrierPatience = 5 * time.Second
 )
@@ -50,6 +52,7 @@ type events struct {
 
 	mu      sync.Mutex
 	folders map[string]bool // all that were ever watched
+	removed int             // how many of those are gone
 	pending map[string]bool
 	lost    bool
 }
@@ -120,8 +123,12 @@ func (e *events) listen() {
 func (e *events) record(event fsnotify.Event) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	isFolder := e.folders[event.Name]
+	if isFolder && event.Has(fsnotify.Remove) {
+		e.removed++
+	}
 	// The watches below a moved folder go on reporting its old path.
-	if event.Has(fsnotify.Rename) && e.folders[event.Name] || len(e.pending) >= maxPending {
+	if isFolder && event.Has(fsnotify.Rename) || len(e.pending) >= maxPending || e.removed >= maxRemoved {
 		e.loseTrack()
 		return
 	}

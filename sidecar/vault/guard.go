@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -36,17 +37,18 @@ func (g *guard) expire() {
 	g.loaded = time.Time{}
 }
 
-// rules gives the privacy rules as the disk has them now.
-func (v *Vault) rules(s *state) *privacy.Rules {
+// rules gives the privacy rules as the disk has them now: the earliest load with
+// their effect, whose verdicts are cached, and the latest, which knows the files.
+func (v *Vault) rules(s *state) (first, latest *privacy.Rules) {
 	g := &v.guard
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.rules != nil && g.layout == s.layout && time.Since(g.loaded) < rulesLifetime && !g.rules.Stale() {
-		return g.rules
+		return g.first, g.rules
 	}
 	// On a drive that is away the rule files are missing, not deleted.
 	if _, err := os.Stat(v.config.Root); g.rules != nil && (err != nil || s.fault != nil) {
-		return g.rules
+		return g.first, g.rules
 	}
 	var found privacy.Layout
 	if s.layout != nil {
@@ -57,15 +59,13 @@ func (v *Vault) rules(s *state) *privacy.Rules {
 		g.first = g.rules
 		v.changed.raise()
 	}
-	return g.rules
+	return g.first, g.rules
 }
 
 // Rules gives the current rules. The pointer changes only when their effect does.
 func (v *Vault) Rules() *privacy.Rules {
-	v.rules(cmp.Or(v.state.Load(), &state{}))
-	v.guard.mu.Lock()
-	defer v.guard.mu.Unlock()
-	return v.guard.first
+	first, _ := v.rules(cmp.Or(v.state.Load(), &state{}))
+	return first
 }
 
 // allSettings has the globs of the vaults around and inside this one too. The
@@ -76,9 +76,7 @@ func (v *Vault) allSettings() settings.Settings {
 	}
 	all := v.guard.all
 	all.Vaults = map[string]settings.Vault{}
-	for root, vault := range v.guard.all.Vaults {
-		all.Vaults[root] = vault
-	}
+	maps.Copy(all.Vaults, v.guard.all.Vaults)
 	all.Vaults[v.config.Root] = *v.settings.Load()
 	return all
 }
@@ -98,14 +96,22 @@ func (v *Vault) Private(rel string) bool {
 // A ruleWatch wakes the vault when one of its few fixed files changes, so that
 // a new rule is announced without waiting for a question.
 type ruleWatch struct {
-	paths []string
-	stop  context.CancelFunc
+	paths  []string
+	stop   context.CancelFunc
+	judged *privacy.Rules
 }
 
 func (w *ruleWatch) follow(v *Vault) {
 	v.guard.expire()
 	root := v.config.Root
-	paths := append(v.rules(v.state.Load()).Files(), filepath.Join(root, ".obsidian", "app.json"))
+	rules, latest := v.rules(v.state.Load())
+	if view := v.Peek(); view != nil && rules != w.judged {
+		w.judged = rules
+		for file := range view.Whole().Files() { // so that no question pays for the verdicts
+			rules.Private(file)
+		}
+	}
+	paths := append(latest.Files(), filepath.Join(root, ".obsidian", "app.json"))
 	if runtime.GOOS == "darwin" {
 		// A missing folder is awaited in the one above, and kqueue would open each note there.
 		paths = slices.DeleteFunc(paths, func(path string) bool {

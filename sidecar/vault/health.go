@@ -30,7 +30,8 @@ func (v *Vault) Health() Health {
 		health.Fault = s.fault.Error()
 		return health
 	}
-	health.Fault, health.Notices = v.rules(s).Problems()
+	_, rules := v.rules(s)
+	health.Fault, health.Notices = rules.Problems()
 	if s.watchNotice != "" {
 		health.Notices = append(health.Notices, s.watchNotice)
 	}

@@ -50,8 +50,10 @@ func (x *index) update(s settings.Vault, live bool, since time.Time) {
 	case x.fault != nil:
 		x.stopWatching()
 		return
-	case !sameRoot || wanted != x.wanted || !slices.Equal(s.LinkedFolders, x.linked):
+	case !sameRoot || x.layout == nil || wanted != x.wanted || !slices.Equal(s.LinkedFolders, x.linked):
 		x.wanted, x.linked = wanted, s.LinkedFolders
+		x.restart()
+	case x.events != nil && x.layout.targetsChanged():
 		x.restart()
 	case x.events != nil:
 		x.catchUp()
@@ -74,7 +76,7 @@ func (x *index) reachRoot() (same bool) {
 	if err == nil {
 		entries, err = os.ReadDir(x.root)
 	}
-	if err != nil || len(entries) == 0 && x.snapshot != nil && x.snapshot.Notes() > 0 {
+	if err != nil || len(entries) == 0 && x.snapshot != nil && (x.snapshot.Notes() > 0 || x.layout.configured()) {
 		x.fault = x.unreachable()
 		return false
 	}

@@ -19,11 +19,29 @@ type layout struct {
 	symlinks   []string          // all of them
 	followed   map[string]string // linked folders that are read, with their real paths
 	unfollowed map[string]string // those that are not
+	inodes     map[string]uint64 // of the allowed targets; 0 for one that is missing
 	twins      []string          // files whose names differ only in Unicode form
 }
 
 func (l *layout) empty() bool {
 	return len(l.dotFolders)+len(l.symlinks) == 0
+}
+
+func (l *layout) configured() bool { return slices.Contains(l.dotFolders, ".obsidian") }
+
+// targetsChanged finds a linked folder whose drive came or went, which no event tells.
+func (l *layout) targetsChanged() bool {
+	for target, last := range l.inodes {
+		if inode(target) != last {
+			return true
+		}
+	}
+	return false
+}
+
+func inode(absPath string) uint64 {
+	found, _ := stat(absPath, nil)
+	return found.stamp.Inode
 }
 
 // touches reports whether a change at scope could change the layout.
@@ -61,7 +79,7 @@ func (l *layout) forPrivacy() privacy.Layout {
 // link to a file, or to a folder that overlaps one already read, is passed over.
 func (w *walk) followLinks(allowed []string) {
 	l := &w.layout
-	l.followed, l.unfollowed = map[string]string{}, map[string]string{}
+	l.followed, l.unfollowed, l.inodes = map[string]string{}, map[string]string{}, map[string]uint64{}
 	read := []string{w.index.root}
 	for i := 0; i < len(l.symlinks); i++ { // the list grows with each folder walked
 		link := l.symlinks[i]
@@ -69,17 +87,22 @@ func (w *walk) followLinks(allowed []string) {
 		info, err := os.Stat(target)
 		isFolder := err == nil && info.IsDir() || err != nil && path.Ext(link) == ""
 		overlaps := func(folder string) bool { return inside(folder, target) || inside(target, folder) }
-		switch {
-		case !isFolder || slices.ContainsFunc(read, overlaps):
-		case err == nil && w.allows(allowed, target):
-			l.followed[link], read = target, append(read, target)
-			if w.index.events != nil && !sendsEvents(target) {
-				w.index.stopWatching()
-			}
-			w.folder(link)
-		default:
-			l.unfollowed[link] = target
+		if !isFolder || slices.ContainsFunc(read, overlaps) {
+			continue
 		}
+		isAllowed := w.allows(allowed, target)
+		if isAllowed {
+			l.inodes[target] = inode(target)
+		}
+		if !isAllowed || err != nil {
+			l.unfollowed[link] = target
+			continue
+		}
+		l.followed[link], read = target, append(read, target)
+		if !sendsEvents(target) {
+			w.index.stopWatching()
+		}
+		w.folder(link)
 	}
 }
 

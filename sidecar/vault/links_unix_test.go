@@ -47,6 +47,11 @@ func TestLinkedFolders(t *testing.T) {
 			t.Error("Private disagrees with the view")
 		}
 
+		f.must(os.Rename(outside, outside+"-away"))
+		f.expectPublic("a.md", "in/b.md")
+		f.must(os.Rename(outside+"-away", outside))
+		f.expectPublic("Shared/n.md", "a.md", "in/b.md")
+
 		f.Configure(settings.Vault{Watch: mode})
 		f.expectText("Shared/n.md", "")
 	})

@@ -282,6 +282,18 @@ func TestDriveGoesAwayAndComesBack(t *testing.T) {
 	})
 }
 
+func TestEmptiedRootIsUnreachable(t *testing.T) {
+	inBothModes(t, func(t *testing.T, mode string) {
+		f := start(t, mode, nil)
+		f.must(os.RemoveAll(f.path(".obsidian")))
+		if _, err := f.Disk(t.Context(), Now); err == nil {
+			t.Error("a vault with nothing left is called empty")
+		}
+		f.write("a.md", "a")
+		f.expectPublic("a.md")
+	})
+}
+
 func TestPathGuard(t *testing.T) {
 	f := start(t, settings.WatchSweep, map[string]string{"..x.md": "", "Cafe\u0301/n.md": ""})
 	for given, want := range map[string]string{
