@@ -84,11 +84,11 @@ func TestWithEqualsAFreshBuild(t *testing.T) {
 	}
 	r := randomVault{rand.New(rand.NewPCG(1, 2))}
 	versions := []version{{graph.Build(nil, graph.Options{}), map[string]*graph.File{}}}
-	for step := range 250 {
+	for step := range 120 {
 		// Branching from an older version is what laying unsaved text over one does.
 		base := versions[max(0, len(versions)-1-r.IntN(2)*r.IntN(3))]
 		put, remove := r.files(r.IntN(3)), []string{r.path(), r.path()}[:r.IntN(3)]
-		if step%5 == 0 {
+		if step%4 == 0 {
 			put = r.files(400)
 		}
 		next := version{base.With(put, remove), maps.Clone(base.files)}

@@ -10,7 +10,7 @@ import (
 // ParseCanvas finds the links of a canvas: its file cards, its groups'
 // backgrounds, and the links in its text cards. Broken JSON has none.
 func ParseCanvas(text string) *Note {
-	n := &Note{Text: text}
+	n := &Note{Text: text, cardSubpaths: map[int32]Span{}}
 	for _, card := range canvasCards(text) {
 		switch card["type"].text {
 		case "text":
@@ -21,6 +21,9 @@ func ParseCanvas(text string) *Note {
 			}
 		case "file":
 			n.addFileLink(card["file"])
+			if subpath := card["subpath"]; strings.HasPrefix(subpath.text, "#") {
+				n.cardSubpaths[card["file"].start] = subpath.span(SpanOf(0, len(subpath.text)))
+			}
 		case "group":
 			n.addFileLink(card["background"])
 		}

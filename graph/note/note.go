@@ -26,6 +26,8 @@ type Note struct {
 	// Hidden is what a reader never sees: %% comments, and the data of an
 	// Excalidraw drawing. The spans are in order and do not overlap.
 	Hidden []Span
+
+	cardSubpaths map[int32]Span // of a canvas, by the start of the link
 }
 
 // Heading is a heading outside any list, quote or comment.

@@ -236,9 +236,15 @@ func TestCanvas(t *testing.T) {
 	var got []string
 	for _, link := range n.Links {
 		path, subpath := n.Target(link)
-		got = append(got, link.Dest.Of(n.Text), path, subpath)
+		rawPath, rawSubpath := n.Spelling(link)
+		got = append(got, rawPath.Of(n.Text), rawSubpath.Of(n.Text), path, subpath)
 	}
-	want := []string{`a\/\u00e9#h`, "a/é", "#h", `\ud83d\ude00.md`, "😀.md", "", "b/C# 1.md", "b/C# 1.md", "", "c.png", "c.png", ""}
+	want := []string{
+		`a\/\u00e9`, "#h", "a/é", "#h",
+		`\ud83d\ude00.md`, "", "😀.md", "",
+		"b/C# 1.md", "#h", "b/C# 1.md", "#h",
+		"c.png", "", "c.png", "",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

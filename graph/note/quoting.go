@@ -29,10 +29,7 @@ func (q Quoting) Encode(s string) string {
 
 // Decode returns the value of raw, which is written inside such a string.
 func (q Quoting) Decode(raw string) string {
-	if q == Unquoted && strings.IndexByte(raw, '\n') < 0 {
-		return raw
-	}
-	return q.decode(raw, Span{End: int32(len(raw))}).text
+	return q.decode(raw, SpanOf(0, len(raw))).text
 }
 
 // literal is the value of a string, with the way back to where it is written.
@@ -46,7 +43,7 @@ type literal struct {
 func (q Quoting) decode(file string, inside Span) literal {
 	raw := inside.Of(file)
 	l := literal{text: raw, quoting: q, start: inside.Start}
-	if !strings.ContainsAny(raw, "\\'\r\n") {
+	if !hasEscape(raw) {
 		return l
 	}
 	var out []byte
@@ -60,6 +57,16 @@ func (q Quoting) decode(file string, inside Span) literal {
 	}
 	l.text, l.offsets = string(out), append(l.offsets, int32(len(raw)))
 	return l
+}
+
+// hasEscape is strings.ContainsAny, which is too slow to run on every link.
+func hasEscape(raw string) bool {
+	for i := range len(raw) {
+		if c := raw[i]; c == '\\' || c == '\'' || c == '\r' || c == '\n' {
+			return true
+		}
+	}
+	return false
 }
 
 // next decodes the first byte or escape of raw.
@@ -95,14 +102,17 @@ func codeUnit(raw string) rune {
 
 // place turns a link in the string's value into a link in the file.
 func (l literal) place(link Link) Link {
-	for _, offset := range []*int32{&link.Start, &link.End, &link.Dest.Start, &link.Dest.End} {
-		if l.offsets != nil {
-			*offset = l.offsets[*offset]
-		}
-		*offset += l.start
-	}
-	link.Quoting = l.quoting
+	link.Span, link.Dest, link.Quoting = l.span(link.Span), l.span(link.Dest), l.quoting
 	return link
+}
+
+func (l literal) span(s Span) Span { return Span{l.offset(s.Start), l.offset(s.End)} }
+
+func (l literal) offset(i int32) int32 {
+	if l.offsets != nil {
+		i = l.offsets[i]
+	}
+	return l.start + i
 }
 
 // spells reports whether value is written at text[at], and where it ends.
