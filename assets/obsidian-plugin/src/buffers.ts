@@ -7,6 +7,8 @@ export class Buffers {
 	private readonly edited = new Map<string, MarkdownView>();
 	/** What the sidecar holds as unsaved. */
 	private readonly reported = new Map<string, string>();
+	/** The notes that the user has typed in since their last report. */
+	private readonly typed = new Set<string>();
 	private flushing = Promise.resolve();
 
 	constructor(
@@ -19,8 +21,10 @@ export class Buffers {
 		});
 	}
 
-	touch(view: MarkdownView): void {
-		if (view.file) this.edited.set(view.file.path, view);
+	touch(view: MarkdownView, byUser = false): void {
+		if (!view.file) return;
+		this.edited.set(view.file.path, view);
+		if (byUser) this.typed.add(view.file.path);
 	}
 
 	/** As of the last flush. */
@@ -54,10 +58,14 @@ export class Buffers {
 		const saved = file?.path === path ? await this.app.vault.cachedRead(file).catch(() => null) : null;
 		const open = saved !== null && view.file?.path === path && this.views().includes(view);
 		const text = open ? view.getViewData() : "";
-		if (open && asEdited(text) !== asEdited(saved)) {
-			if (this.reported.get(path) !== text) this.sidecar.notify("buffer", { path, text, unsaved: true });
+		const unsaved = open && asEdited(text) !== asEdited(saved);
+		// Typing is reported even if a save has overtaken it, or undo would take it for an agent's.
+		const typed = this.typed.delete(path) && open;
+		if ((unsaved || typed) && this.reported.get(path) !== text) {
+			this.sidecar.notify("buffer", { path, text, unsaved: true });
 			this.reported.set(path, text);
-		} else if (this.edited.get(path) === view) {
+		}
+		if (!unsaved && this.edited.get(path) === view) {
 			this.edited.delete(path);
 			if (this.reported.delete(path)) this.sidecar.notify("buffer", { path, unsaved: false });
 		}
@@ -65,6 +73,6 @@ export class Buffers {
 }
 
 /** A file's text as an editor holds it. */
-function asEdited(text: string): string {
+export function asEdited(text: string): string {
 	return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }

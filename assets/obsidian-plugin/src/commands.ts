@@ -1,16 +1,14 @@
 import { type App, type Menu, Modal, Notice, type Plugin, TFile } from "obsidian";
-import type { Buffers } from "./buffers";
 import type { SelectionTracker } from "./selection";
 import { attempt, notConnected, type Sidecar } from "./sidecar";
 
 /** Adds the commands and menu items, apart from the review's. */
-export function addCommands(plugin: Plugin, sidecar: Sidecar, buffers: Buffers, selection: SelectionTracker): void {
+export function addCommands(plugin: Plugin, sidecar: Sidecar, selection: SelectionTracker): void {
 	const { workspace } = plugin.app;
 
 	const mention = async (path: string, lines?: { lineStart: number; lineEnd: number }) => {
-		await buffers.save(path); // the agent reads a mention from the disk
-		await sidecar.request("mention", { path, ...lines });
-		new Notice("Sent to the agent's prompt.");
+		await selection.flush();
+		new Notice((await sidecar.request<{ text: string }>("mention", { path, ...lines })).text);
 	};
 	const send = async (what: "selection" | "file") => {
 		await selection.flush();

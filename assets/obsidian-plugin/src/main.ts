@@ -2,6 +2,7 @@
 
 import { FileSystemAdapter, Plugin } from "obsidian";
 import { Buffers } from "./buffers";
+import { addChanges } from "./changes";
 import { addCommands } from "./commands";
 import { Reviews } from "./reviews";
 import { SelectionTracker } from "./selection";
@@ -20,7 +21,8 @@ export default class Vaultlink extends Plugin {
 		const selection = new SelectionTracker(this, sidecar, buffers);
 		new Reviews(this, sidecar, selection);
 		serveTabs(this.app, sidecar, buffers, selection);
-		addCommands(this, sidecar, buffers, selection);
+		addChanges(this, sidecar, selection);
+		addCommands(this, sidecar, selection);
 		addStatusBar(this, sidecar);
 		this.addSettingTab(new SettingsTab(this, sidecar));
 

@@ -60,3 +60,29 @@ export interface Proposal {
 	/** Why it can't be accepted now, or "". */
 	obstacle: string;
 }
+
+export interface Turn {
+	id: number;
+	time: string;
+	label: string;
+	files: Change[] | null;
+	damaged?: boolean;
+}
+
+export interface Change {
+	path: string;
+	from?: string;
+	kind: string;
+	uncertain?: boolean;
+	noText?: boolean;
+}
+
+export interface Outcome {
+	undone: Result[] | null;
+	left: Result[] | null;
+}
+
+export interface Result {
+	path: string;
+	detail: string;
+}

@@ -3,6 +3,7 @@ import { debounce, ItemView, type Modifier, Platform, Scope, type WorkspaceLeaf 
 import { Comparison } from "./comparison";
 import type { Proposal } from "./protocol";
 import { attempt } from "./sidecar";
+import { addButton } from "./widgets";
 
 export const reviewType = "vaultlink-review";
 
@@ -133,13 +134,8 @@ export class ReviewView extends ItemView {
 	private drawHeader({ path, isNew }: Proposal): void {
 		this.summaryEl.createDiv({ cls: "vaultlink-path", text: isNew ? `${path} (new)` : path });
 		this.countEl = this.summaryEl.createDiv("vaultlink-count");
-		const button = (text: string, cls: string, action: () => unknown) => {
-			const element = this.barEl.createEl("button", { text, cls });
-			element.addEventListener("click", () => attempt(action));
-			return element;
-		};
-		button("Reject all", "vaultlink-reject", () => this.reject());
-		this.acceptButton = button("Accept all", "vaultlink-accept mod-cta", () => this.accept());
+		addButton(this.barEl, "Reject all", "vaultlink-reject", () => this.reject());
+		this.acceptButton = addButton(this.barEl, "Accept all", "vaultlink-accept mod-cta", () => this.accept());
 		this.addAction("columns-2", "Switch between unified and split", () => this.comparison?.toggleLayout());
 		this.addAction("unfold-vertical", "Fold or unfold unchanged text", () => this.comparison?.toggleFolds());
 	}

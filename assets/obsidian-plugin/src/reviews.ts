@@ -3,6 +3,7 @@ import type { Proposal } from "./protocol";
 import { actions, ReviewView, reviewType } from "./review-view";
 import type { SelectionTracker } from "./selection";
 import { attempt, type Sidecar } from "./sidecar";
+import { addButton } from "./widgets";
 
 /**
  * Opens a tab for each proposal. A rejection is the answer to the sidecar's request. An acceptance
@@ -121,7 +122,6 @@ function rememberFocus(workspace: Workspace): (() => void) | null {
 function offerCopy(path: string, text: string): void {
 	const message = createFragment();
 	message.createDiv({ text: `The review of ${path} ended without your edits to it.` });
-	const button = message.createEl("button", { text: "Copy the edited text" });
-	button.addEventListener("click", () => attempt(() => button.win.navigator.clipboard.writeText(text)));
+	addButton(message, "Copy the edited text", "", () => activeWindow.navigator.clipboard.writeText(text));
 	new Notice(message, 0);
 }

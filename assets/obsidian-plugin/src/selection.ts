@@ -1,3 +1,4 @@
+import type { Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { debounce, type EditorPosition, editorInfoField, FileView, MarkdownView, type Plugin } from "obsidian";
 import type { Buffers } from "./buffers";
@@ -84,7 +85,7 @@ export class SelectionTracker {
 		const hasFocus = update.view.root.activeElement === update.view.contentDOM;
 		if (!update.docChanged && !update.selectionSet && !(update.focusChanged && hasFocus)) return;
 		const owner = update.state.field(editorInfoField, false);
-		if (update.docChanged && owner instanceof MarkdownView) this.buffers.touch(owner);
+		if (update.docChanged && owner instanceof MarkdownView) this.buffers.touch(owner, update.transactions.some(isTyping));
 		if (this.mode === "source" && this.view?.containerEl.contains(update.view.dom)) {
 			if (hasFocus) this.focused = update.view;
 			this.moved = true;
@@ -127,6 +128,10 @@ export class SelectionTracker {
 		const to = cell ? editor.offsetToPos(cell.to) : editor.getCursor("to");
 		return { start: position(from), end: position(to), text: editor.getRange(from, to) };
 	}
+}
+
+function isTyping(change: Transaction): boolean {
+	return ["input", "delete", "move", "undo", "redo"].some((kind) => change.isUserEvent(kind));
 }
 
 function position({ line, ch }: EditorPosition): Position {

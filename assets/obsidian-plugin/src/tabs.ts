@@ -16,7 +16,7 @@ export function serveTabs(app: App, sidecar: Sidecar, buffers: Buffers, selectio
 	});
 	sidecar.handle("save", async ({ path }: { path: string }) => ({ saved: await buffers.save(path) }));
 	sidecar.handle("open", (opening: Opening) => open(app, opening));
-	sidecar.handle("links", () => app.metadataCache.resolvedLinks);
+	sidecar.handle("obsidian-links", () => app.metadataCache.resolvedLinks);
 }
 
 function fileLeaves(workspace: Workspace): { leaf: WorkspaceLeaf; path: string }[] {
