@@ -57,11 +57,8 @@ func (v *reversal) rewrites() bool { return v.now != nil && v.then != nil && v.n
 func (v *reversal) acts() bool { return v.relocates() || v.rewrites() }
 
 // work takes the steps back, last first.
-func (v *reversal) work(vault *graph.Snapshot, named bool) {
+func (v *reversal) work(named bool) {
 	v.then = v.now
-	if first := v.thread.first(); v.now == nil && first != nil && isAt(first, vault.File(first.Path)) {
-		return // moved back already
-	}
 	for _, s := range slices.Backward(v.thread) {
 		if s.uncertain && !named {
 			v.reason = "it changed after a command that never reported its end, so the change may be yours; name the file to undo it"
@@ -74,10 +71,6 @@ func (v *reversal) work(vault *graph.Snapshot, named bool) {
 		}
 		v.then = before
 	}
-}
-
-func isAt(v *version, f *graph.File) bool {
-	return f != nil && (v.Text == nil || f.Note != nil && checksum(f.Note.Text) == v.Text.Sum)
 }
 
 func (v *reversal) takeBack(s step, current *state) (*state, error) {

@@ -2,10 +2,10 @@ package history
 
 import (
 	"crypto/sha256"
-	"os"
 	"sync"
 
 	"vaultlink/graph"
+	"vaultlink/sidecar/privacy"
 	"vaultlink/sidecar/rewrite"
 )
 
@@ -80,8 +80,8 @@ func (t *typing) look(path string, n *typedNote) {
 	if !t.watching {
 		return
 	}
-	if data, err := os.ReadFile(t.abs(path)); err == nil {
-		n.see(string(data))
+	if text, err := privacy.ReadRegular(t.abs(path), privacy.MaxNote); err == nil {
+		n.see(text)
 	}
 }
 

@@ -103,11 +103,14 @@ func (r *Recorder) reversals(id int, all, chosen []thread, in UndoRequest) []*re
 		if t.last() != nil || !taken[t.path()] { // else another file of the turn took its place
 			v.now = stateOf(view.Whole().File(t.path()))
 		}
+		if first := t.first(); v.now == nil && first != nil && !taken[first.Path] && isAt(first, view.Whole().File(first.Path)) {
+			continue // it is back already
+		}
 		unsaved, isUnsaved := r.config.Vault.Unsaved(t.path())
 		if isUnsaved = isUnsaved && (v.now == nil || unsaved != v.now.text); isUnsaved && in.DryRun && v.now != nil {
 			v.now.text, isUnsaved = unsaved, false // the real undo has it saved first
 		}
-		v.work(view.Whole(), len(in.Paths) > 0)
+		v.work(len(in.Paths) > 0)
 		switch {
 		case !v.acts():
 		case isUnsaved:
@@ -119,6 +122,10 @@ func (r *Recorder) reversals(id int, all, chosen []thread, in UndoRequest) []*re
 	}
 	leaveBlocked(reversals, view.Whole())
 	return reversals
+}
+
+func isAt(v *version, f *graph.File) bool {
+	return f != nil && (v.Text == nil || f.Note != nil && checksum(f.Note.Text) == v.Text.Sum)
 }
 
 // leaveBlocked leaves each file whose old path is taken, and stays so.

@@ -30,6 +30,9 @@ func (v Vault) locate(name string, follow bool) (place, error) {
 		return place{}, err
 	}
 	for _, allowed := range append([]string{v.Root}, v.Linked...) {
+		if !filepath.IsAbs(allowed) {
+			allowed = filepath.Join(v.Root, allowed)
+		}
 		allowed, err := filepath.EvalSymlinks(allowed)
 		if err != nil {
 			continue

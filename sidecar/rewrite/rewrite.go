@@ -34,7 +34,7 @@ var (
 // A Vault is the folders that plans may change.
 type Vault struct {
 	Root   string   // real path
-	Linked []string // folders outside Root that the user allows
+	Linked []string // folders outside Root that the user allows, or the symlinks to them
 
 	// fault runs at each point where the process could die or the disk fill.
 	fault func() error
