@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"vaultlink/sidecar"
+	"vaultlink/sidecar/move"
+)
+
+func init() { commands = append(commands, moveCommand) }
+
+func moveCommand() *cobra.Command {
+	request := move.Request{ForAgent: inAgentShell()}
+	cmd := &cobra.Command{
+		Use:   "move FROM TO",
+		Short: "Move a note, attachment or folder, and keep every link working",
+		Long:  "Move a note, attachment or folder, and keep every link working.\nIf it has been moved already, only the links are mended.",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var root string
+			if root, request.From, err = pathArgument(args[0]); err != nil {
+				return err
+			}
+			if root == request.From && filepath.IsLocal(args[0]) && args[0] != "." {
+				// A folder of Markdown that is no known vault was taken for one.
+				if root, _, err = pathArgument("."); err != nil {
+					return err
+				}
+			}
+			if request.To, err = filepath.Abs(args[1]); err != nil {
+				return err
+			}
+			if args[1] != "" && os.IsPathSeparator(args[1][len(args[1])-1]) {
+				request.To += string(filepath.Separator)
+			}
+			var outcome move.Outcome
+			if err := sidecar.Do(cmd.Context(), root, "move", request, &outcome); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome.Text(func(path string) string {
+				relative, _ := filepath.Rel(root, path) // both are absolute
+				return printable(filepath.ToSlash(relative))
+			}))
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "only show what would change")
+	return cmd
+}

@@ -1,0 +1,33 @@
+package sidecar
+
+import (
+	"context"
+
+	"vaultlink/sidecar/control"
+	"vaultlink/sidecar/move"
+	"vaultlink/sidecar/rewrite"
+)
+
+func init() { features = append(features, addMoves) }
+
+func addMoves(s *Sidecar) {
+	mover := &move.Mover{
+		Root: s.root, Vault: s.vault, SaveAll: s.saveAll,
+		Apply: func(ctx context.Context, label string, plan []rewrite.Step) error {
+			return s.history.Move(ctx, label, plan)
+		},
+	}
+	s.tools.Add(mover.Tools()...)
+	control.Handle(s.ops, "move", mover.Move)
+}
+
+// saveAll does what Obsidian would do within two seconds. A note that stays
+// unsaved stops a move that would change it.
+func (s *Sidecar) saveAll(ctx context.Context) {
+	tabs, _ := s.editor.Tabs() // with no editor, nothing is unsaved
+	for _, tab := range tabs {
+		if tab.Dirty {
+			_ = s.editor.Ask(ctx, "save", map[string]string{"path": tab.Path}, nil)
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package move
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"vaultlink/graph"
+	"vaultlink/graph/relink"
+)
+
+// locate works out which move two paths mean. As with mv, a folder as the
+// destination means into that folder; as in Obsidian, .md may be left out.
+func (m *Mover) locate(s *graph.Snapshot, givenFrom, givenTo string) (move relink.Move, err error) {
+	if move.From, err = m.place(givenFrom); err != nil {
+		return move, err
+	}
+	if move.To, err = m.place(givenTo); err != nil {
+		return move, err
+	}
+	if move.From == "" || hidden(move.From) || hidden(move.To) {
+		return move, errors.New("only what Obsidian shows can be moved: not the vault itself, nor a path with a name that starts with a dot")
+	}
+	into := os.IsPathSeparator(givenTo[len(givenTo)-1]) || m.isFolder(move.To) && !strings.EqualFold(move.From, move.To)
+	from, found := m.existing(s, move.From)
+	if !found {
+		return m.locateDone(s, move, into)
+	}
+	if move.From = from; into {
+		move.To = path.Join(move.To, path.Base(from))
+	} else if s.File(from) != nil {
+		move.To = withExtension(move.To, from)
+	}
+	return move, m.checkFree(s, move)
+}
+
+// locateDone is for a source that has gone, as after a plain mv.
+func (m *Mover) locateDone(s *graph.Snapshot, move relink.Move, into bool) (relink.Move, error) {
+	to, found := m.existing(s, path.Join(move.To, path.Base(move.From)))
+	if !into || !found {
+		to, found = m.existing(s, move.To)
+	}
+	// A folder that stands where a file was sent is no sign that the file got there.
+	if !found || to == "" || s.File(to) == nil && path.Ext(move.From) != "" && path.Ext(to) == "" {
+		return move, fmt.Errorf("the vault has no file or folder %q; check the path", move.From)
+	}
+	if s.File(to) != nil {
+		move.From = withExtension(move.From, to)
+	}
+	return relink.Move{From: move.From, To: to, Done: true}, nil
+}
+
+// place gives the vault-relative path of a name itself. Only its folder is
+// resolved, since that would follow a symlink, and on Windows undo a new case.
+func (m *Mover) place(given string) (string, error) {
+	if whole, err := m.Vault.Rel(given); err == nil && whole == "" {
+		return "", nil
+	}
+	folder, name := filepath.Split(filepath.Clean(given))
+	if !filepath.IsLocal(name) {
+		return "", fmt.Errorf("%q cannot be the name of a file in the vault", name)
+	}
+	inside, err := m.Vault.Rel(filepath.Clean(folder))
+	return path.Join(inside, norm.NFC.String(name)), err
+}
+
+// existing finds the file or folder at a path.
+func (m *Mover) existing(s *graph.Snapshot, at string) (string, bool) {
+	for _, exact := range []string{at, at + ".md"} {
+		if s.File(exact) != nil {
+			return exact, true
+		}
+	}
+	if m.isFolder(at) {
+		if resolved, err := m.Vault.Rel(at); err == nil {
+			return resolved, true
+		}
+	}
+	return "", false
+}
+
+func (m *Mover) isFolder(at string) bool {
+	info, err := os.Lstat(m.Vault.Abs(at))
+	return err == nil && info.IsDir()
+}
+
+func (m *Mover) checkFree(s *graph.Snapshot, move relink.Move) error {
+	switch {
+	case move.From == move.To:
+		return fmt.Errorf("%s is there already", move.From)
+	case move.Of(move.To) != move.To:
+		return fmt.Errorf("%s cannot be moved into itself", move.From)
+	}
+	taken := fmt.Errorf("%s exists, and a move never overwrites; choose another name", move.To)
+	// Links ignore case, so they could not tell two such files apart.
+	for _, file := range move.Files(s) {
+		if rival := s.Resolve("", "/"+move.Of(file.Path)).File; rival != nil && rival != file && strings.EqualFold(rival.Path, move.Of(file.Path)) {
+			return taken
+		}
+	}
+	there, err := os.Lstat(m.Vault.Abs(move.To))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("%s cannot be made: %w", move.To, errors.Unwrap(err))
+	}
+	if here, err := os.Lstat(m.Vault.Abs(move.From)); err == nil && os.SameFile(here, there) && strings.EqualFold(move.From, move.To) {
+		return nil
+	}
+	return taken
+}
+
+// withExtension keeps a file the kind that it is.
+func withExtension(name, like string) string {
+	extension := path.Ext(like)
+	if strings.EqualFold(path.Ext(name), extension) || !graph.HasText(like) && path.Ext(name) != "" {
+		return name
+	}
+	return name + extension
+}
+
+func hidden(at string) bool { return strings.Contains("/"+at, "/.") }

@@ -1,0 +1,107 @@
+package move
+
+import (
+	"fmt"
+	"strings"
+
+	"vaultlink/graph"
+)
+
+// maxListed is how many changed notes an agent is told of by name.
+const maxListed = 50
+
+// Outcome is what a request did, or in a dry run would do. Its paths are absolute.
+type Outcome struct {
+	DryRun bool   `json:"dryRun"`
+	Path   string `json:"path,omitempty"` // the note whose heading is renamed
+	From   string `json:"from"`
+	To     string `json:"to"`
+	// Already says that the files had moved before the request.
+	Already bool `json:"already,omitempty"`
+	// Links and Total count the rewritten links and their notes, listed or not.
+	Links int       `json:"links"`
+	Total int       `json:"total"`
+	Notes []Changed `json:"notes"`
+	// Private counts the changed notes that are not listed because they are private.
+	Private int `json:"private,omitempty"`
+	// MadePublic counts the notes that the move takes out of a private place.
+	MadePublic int `json:"madePublic,omitempty"`
+	// Unread counts the notes whose links are not known, and so not mended.
+	Unread int `json:"unread,omitempty"`
+}
+
+// Changed is a note with rewritten links, at its place after the move.
+type Changed struct {
+	Path  string `json:"path"`
+	Links int    `json:"links"`
+}
+
+func (p *plan) summarize(in Request, absolute func(string) string) {
+	o := &p.result
+	o.DryRun, o.Notes = in.DryRun, []Changed{}
+	for _, edit := range p.edits {
+		if edit.Links == 0 {
+			continue
+		}
+		o.Links += edit.Links
+		o.Total++
+		path := edit.Path
+		if len(p.moved) > 0 {
+			path = p.move.Of(path)
+		}
+		if p.hides(edit.Path) {
+			o.Private++
+		} else if !in.ForAgent || len(o.Notes) < maxListed {
+			o.Notes = append(o.Notes, Changed{absolute(path), edit.Links})
+		}
+	}
+	for file := range p.view.Whole().Files() {
+		if file.Note == nil && graph.HasText(file.Path) {
+			o.Unread++
+		}
+	}
+}
+
+// Text says the outcome in a few lines. show gives each path as it is printed.
+func (o Outcome) Text(show func(string) string) string {
+	verb := func(done, planned string) string {
+		if o.DryRun {
+			return planned
+		}
+		return done
+	}
+	var lines []string
+	say := func(format string, arguments ...any) { lines = append(lines, fmt.Sprintf(format, arguments...)) }
+	switch {
+	case o.Path != "":
+		say("%s %q to %q in %s.", verb("Renamed", "Would rename"), o.From, o.To, show(o.Path))
+	case o.Already:
+		say("%s had been moved to %s already.", show(o.From), show(o.To))
+	default:
+		say("%s %s to %s.", verb("Moved", "Would move"), show(o.From), show(o.To))
+	}
+	say("%s %s in %s.", verb("Rewrote", "Would rewrite"), counted(o.Links, "link"), counted(o.Total, "note"))
+	for _, changed := range o.Notes {
+		say("  %s: %d", show(changed.Path), changed.Links)
+	}
+	if more := o.Total - o.Private - len(o.Notes); more > 0 {
+		say("  %d more", more)
+	}
+	if o.Private > 0 {
+		say("  %s, not named", counted(o.Private, "private note"))
+	}
+	if o.MadePublic > 0 {
+		say("%s %s public: no private glob or deny rule covers the new place.", verb("This made", "This would make"), counted(o.MadePublic, "private file"))
+	}
+	if o.Unread > 0 {
+		say("Links in %s that could not be read are not mended; `vaultlink status` names them.", counted(o.Unread, "note"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
