@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gorilla/websocket"
@@ -64,7 +65,10 @@ func (s *Server) call(ctx context.Context, set *tools.Set, params *mcp.CallToolP
 		s.markActive(agent)
 		s.events.Prompted(agent)
 	}
-	_, byModel := params.Meta["claudecode/toolUseId"]
+	byModel := false
+	for key := range params.Meta { // Claude Code's prefix is claudecode; vcoder's is not known
+		byModel = byModel || strings.HasSuffix(key, "/toolUseId")
+	}
 	result, err := set.Run(ctx, params.Name, tools.Call{Args: params.Arguments, Peer: agent, ByModel: byModel})
 	if err != nil {
 		return nil, err
