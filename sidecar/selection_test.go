@@ -81,6 +81,16 @@ func TestASelectionMadeBeforeConnectingArrivesWithItsGraph(t *testing.T) {
 	}
 }
 
+func TestTheFirstSelectionIsRepeatedForAnAgentThatIsSlowToListen(t *testing.T) {
+	s := start(t)
+	selectLines(t, s, "Risks.md", 3, 3)
+	nextSelection(t, s.Agent(t)) // by now it has settled
+	agent := s.Agent(t)
+	if first, again := nextSelection(t, agent), nextSelection(t, agent); first.Text == "" || again.Text != first.Text {
+		t.Errorf("got %q, then %q", first.Text, again.Text)
+	}
+}
+
 func TestEachAgentCountsLinesItsOwnWay(t *testing.T) {
 	s := start(t)
 	selectLines(t, s, "Plan.md", 3, 4)
@@ -128,7 +138,7 @@ func TestAPendingSelectionFollowsItsTargetsButAUsedOneIsNotResent(t *testing.T) 
 	wantText(t, nextSelection(t, pending).Text, []string{"The roof leaks."})
 	selectLines(t, s, "Index.md", 1, 1)
 	if got := nextSelection(t, used); filepath.Base(got.FilePath) != "Index.md" {
-		t.Errorf("the used selection came again: %+v", got)
+		t.Errorf("the used selection came again: %s", got.Text)
 	}
 }
 

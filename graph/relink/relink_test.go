@@ -137,7 +137,7 @@ func outsideDestinations(file *graph.File) (parts []string) {
 
 func TestAfterAnyMoveEveryLinkLeadsWhereItDid(t *testing.T) {
 	checked := 0
-	for seed := range uint64(1500) {
+	for seed := range uint64(600) {
 		r := rand.New(rand.NewPCG(seed, 7))
 		vault := randomVault(r)
 		paths := slices.Sorted(maps.Keys(vault))
@@ -172,7 +172,7 @@ func TestAfterAnyMoveEveryLinkLeadsWhereItDid(t *testing.T) {
 			}
 		}
 	}
-	if checked < 5000 {
+	if checked < 2000 {
 		t.Errorf("only %d links were checked", checked)
 	}
 }

@@ -3,7 +3,6 @@ package selection
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
@@ -39,13 +38,6 @@ type Sharer struct {
 	settled  *Selection // as of the last rest; a new pointer for each
 	latest   Selection  // the last one with text that could be shared
 	held     map[*ide.Agent]*copyHeld
-}
-
-// copyHeld is what one agent was last sent.
-type copyHeld struct {
-	of   *Selection
-	sent Shared
-	used bool // by a prompt, after which sending it again would cost the user twice
 }
 
 // NewSharer makes a Sharer with no selection. It sends nothing until Run.
@@ -95,7 +87,7 @@ func (s *Sharer) Wake() {
 func (s *Sharer) Refresh() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stale || len(s.held) == 0 {
+	if s.stale || s.settled.Path == "" {
 		return
 	}
 	s.stale = true
@@ -116,15 +108,6 @@ func (s *Sharer) Reconsider() {
 	s.Wake()
 }
 
-// Prompted notes that a prompt has used up an agent's copy.
-func (s *Sharer) Prompted(agent *ide.Agent) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if held := s.held[agent]; held != nil && held.sent.FilePath != "" {
-		held.used = true
-	}
-}
-
 // Run sends until ctx ends.
 func (s *Sharer) Run(ctx context.Context) {
 	for {
@@ -136,11 +119,12 @@ func (s *Sharer) Run(ctx context.Context) {
 		s.mu.Lock()
 		settled := s.settled
 		s.mu.Unlock()
-		var shared Shared
-		if len(s.Agents()) > 0 {
-			shared, _ = s.share(ctx, *settled, false) // what cannot be shared is cleared
-			s.deliver(settled, shared)
+		if len(s.Agents()) == 0 {
+			s.deliver(nil, Shared{}) // forgets those that left
+			continue
 		}
+		shared, _ := s.share(ctx, *settled, false) // what cannot be shared is cleared
+		s.deliver(settled, shared)
 	}
 }
 
@@ -170,46 +154,4 @@ func (s *Sharer) share(ctx context.Context, selection Selection, cursorContext b
 		return Shared{}, err
 	}
 	return shared, nil
-}
-
-// deliver sends shared, which was made from of, to the agents that need it.
-// With no of, it withdraws what they hold.
-func (s *Sharer) deliver(of *Selection, shared Shared) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.allowed() != nil { // a pause may have overtaken the work
-		shared = Shared{}
-	}
-	connected := map[*ide.Agent]*copyHeld{}
-	for _, agent := range s.Agents() {
-		held := s.held[agent]
-		if held == nil {
-			held = &copyHeld{}
-		}
-		connected[agent] = held
-		fresh := of != nil && of != held.of
-		if fresh {
-			held.of, held.used = of, false
-		}
-		if kind := agent.Kind(); s.needs(held, shared, fresh, kind.AnnouncesPrompts) {
-			agent.Notify("selection_changed", shared.notification(kind.LineBase))
-			held.sent = shared
-		}
-	}
-	s.held = connected
-}
-
-func (s *Sharer) needs(held *copyHeld, shared Shared, fresh, announcesPrompts bool) bool {
-	switch {
-	case shared.FilePath == "":
-		return held.sent.FilePath != ""
-	case fresh:
-		return true
-	case shared.sameForModel(held.sent):
-		return false
-	case !held.used && (announcesPrompts || held.sent.FilePath == ""):
-		return true
-	}
-	// It may have been used, but is replaced all the same if it tells too much.
-	return slices.ContainsFunc(held.sent.quoted, s.Vault.Private)
 }
