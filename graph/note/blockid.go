@@ -53,7 +53,7 @@ func trailingID(text string, block Span) (Span, bool) {
 		start--
 	}
 	before, ok := strings.CutSuffix(text[block.Start:start], "^")
-	apart := before == "" || isBlank(before[len(before)-1]) || strings.HasSuffix(before, "]]")
+	apart := before == "" || isBlank(before[len(before)-1]) || strings.HasSuffix(before, "]]") || endsInQuoteMarker(before)
 	return Span{start, block.End}, ok && apart && start < block.End
 }
 

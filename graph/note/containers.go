@@ -25,8 +25,7 @@ func (p stock) Close(node ast.Node, _ text.Reader, _ parser.Context) {
 	start := min(s.base+node.Pos(), len(s.text))
 	span := SpanOf(start, int(s.lastEnd))
 	if span.End <= span.Start {
-		end, _ := lineAt(s.text, start)
-		span.End = int32(end)
+		span = s.restOfLine(span.Start)
 	}
 	switch node := node.(type) {
 	case *ast.CodeBlock:

@@ -69,7 +69,9 @@ func (in *inline) read(i int) int {
 	case ']':
 		return in.closeBracket(i)
 	case '#':
-		return in.readTag(i)
+		if in.tagMayStart(i) {
+			return in.readTag(i)
+		}
 	}
 	return i + 1
 }
@@ -230,6 +232,10 @@ func (in *inline) closeBracket(at int) int {
 	dest, end, ok := destinationAt(in.text, at+1)
 	if !ok {
 		return at + 1
+	}
+	// Only now is it known that the brackets held a run of text of its own.
+	if !open.embed && in.text[open.at+1] == '#' {
+		in.readTag(int(open.at) + 1)
 	}
 	if isInternal(dest.Of(in.text)) {
 		in.addLink(Link{Span: Span{open.at, int32(end)}, Dest: dest, Syntax: Markdown}, open)

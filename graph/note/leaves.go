@@ -6,7 +6,6 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
-	"github.com/yuin/goldmark/v2/util"
 )
 
 type leafKind uint8
@@ -31,6 +30,7 @@ type leafState struct {
 	kind     leafKind
 	span     Span
 	lastLine Span
+	lines    int32
 	title    Span   // of a heading
 	level    int32  // of a heading
 	fence    string // of code or math, until it is closed
@@ -59,11 +59,12 @@ func (p leafParser) Open(parent ast.Node, reader text.Reader, _ parser.Context) 
 	s := p.s
 	line := s.line(reader)
 	l := &s.leaves[s.leavesUsed%len(s.leaves)]
-	l.leafState = leafState{span: line, lastLine: line}
+	l.leafState = leafState{span: line, lastLine: line, lines: 1}
 	if line.Len() == 0 || !p.open(&l.leafState, parent) {
 		return nil, parser.NoChildren
 	}
 	s.leavesUsed++
+	s.underList = parent.Kind() == ast.KindListItem || s.underList && l.kind != heading && !s.blankLineBefore(line)
 	l.Init(l)
 	reader.AdvanceToEOL()
 	return l, parser.NoChildren
@@ -76,16 +77,13 @@ func (p leafParser) Continue(node ast.Node, reader text.Reader, _ parser.Context
 	case l.kind == code || l.kind == math:
 		return s.continueFence(l, line, reader)
 	case l.kind == paragraph && line.Len() > 0:
-		if l.span == l.lastLine && hasCells(l.span.Of(s.text)) && isDashRow(line.Of(s.text)) {
-			l.kind = table
-			s.scanRow(l.span)
-		}
+		s.startTable(l, line)
 	case l.kind == table && hasCells(line.Of(s.text)):
 		s.scanRow(line)
 	default:
 		return parser.Close
 	}
-	l.span.End, l.lastLine = line.End, line
+	l.span.End, l.lastLine, l.lines = line.End, line, l.lines+1
 	reader.AdvanceToEOL()
 	return parser.Continue | parser.NoChildren
 }
@@ -110,8 +108,7 @@ func (p leafParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
 	case code:
 		s.record(&s.outline.Code, l.span)
 		if l.fence != "" {
-			end, _ := lineAt(s.text, int(l.span.Start))
-			s.record(&s.outline.OpenFences, Span{l.span.Start, int32(end)})
+			s.record(&s.outline.OpenFences, s.restOfLine(l.span.Start))
 		}
 	case math:
 		s.record(&s.outline.Math, l.span)
@@ -127,6 +124,22 @@ func (s *scanner) line(reader text.Reader) Span {
 		end--
 	}
 	return SpanOf(skipBlanks(s.text[:end], start), end)
+}
+
+func (s *scanner) restOfLine(start int32) Span {
+	end, _ := lineAt(s.text, int(start))
+	return Span{start, int32(end)}
+}
+
+// blankLineBefore reports whether the line above a block's first is blank.
+func (s *scanner) blankLineBefore(line Span) bool {
+	gap := int(line.Start)
+	for gap > 0 && isBlank(s.text[gap-1]) {
+		gap--
+	}
+	_, next := lineAt(s.text, gap)
+	end, _ := lineAt(s.text[:line.Start], next)
+	return end < int(line.Start)
 }
 
 func inComment(node ast.Node) bool {
@@ -160,7 +173,8 @@ func (s *scanner) openHeading(l *leafState, _ ast.Node) bool {
 func (s *scanner) openUnderline(l *leafState, parent ast.Node) bool {
 	above, ok := s.context.LastOpenedBlock().Node.(*leaf)
 	line := l.span.Of(s.text)
-	if !ok || above.kind != paragraph || above.Parent() != parent || above.span != above.lastLine || runLength(line, 0) < len(line) {
+	if !ok || above.kind != paragraph || above.Parent() != parent || above.lines > 1 ||
+		runLength(line, 0) < len(line) || s.context.BlockIndent() > 0 {
 		return false
 	}
 	above.kind, above.level = heading, 1
@@ -173,38 +187,6 @@ func (s *scanner) openUnderline(l *leafState, parent ast.Node) bool {
 	return true
 }
 
-func (s *scanner) openFence(l *leafState, _ ast.Node) bool {
-	line := l.span.Of(s.text)
-	length := runLength(line, 0)
-	l.kind, l.fence = code, line[:length]
-	if line[0] == '$' {
-		l.kind = math
-		return length >= 2 && !strings.Contains(line[length:], "$")
-	}
-	return length >= 3 && (line[0] == '~' || !strings.Contains(line[length:], "`"))
-}
-
-func (s *scanner) continueFence(l *leaf, span Span, reader text.Reader) parser.State {
-	line := strings.TrimRight(span.Of(s.text), " \t")
-	if line != "" {
-		l.span.End = span.End
-	}
-	closes := l.kind == math && strings.HasSuffix(line, l.fence) ||
-		l.kind == code && strings.HasPrefix(line, l.fence) && runLength(line, 0) == len(line) && indentOf(reader) < 4
-	reader.AdvanceToEOL()
-	if closes {
-		l.fence = ""
-		return parser.Close
-	}
-	return parser.Continue | parser.NoChildren
-}
-
-func indentOf(reader text.Reader) int {
-	line, _ := reader.PeekLine()
-	width, _ := util.IndentWidth(line, reader.LineOffset())
-	return width
-}
-
 // runLength counts how often text[at] is repeated from there.
 func runLength(text string, at int) int {
 	end := at
@@ -212,23 +194,4 @@ func runLength(text string, at int) int {
 		end++
 	}
 	return end - at
-}
-
-func hasCells(line string) bool { return len(line) > 1 && strings.Contains(line[1:], "|") }
-
-func isDashRow(line string) bool {
-	return strings.Trim(line, "|-: \t") == "" && hasCells(line) && strings.Contains(line, "-")
-}
-
-// scanRow splits a row into cells first, so an unescaped pipe breaks a link.
-func (s *scanner) scanRow(row Span) {
-	s.record(&s.outline.TableRows, row)
-	for start := int(row.Start); start < int(row.End); {
-		end := indexUnescaped(s.text[:row.End], start, "|")
-		if end < 0 {
-			end = int(row.End)
-		}
-		s.scanInline(SpanOf(start, end))
-		start = end + 1
-	}
 }

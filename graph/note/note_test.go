@@ -101,7 +101,8 @@ func TestWhereLinksCount(t *testing.T) {
 		{"less than", "a <b [[c]] > d", "c"},
 		{"indented code", "    [[a]]\n\nx\n    [[b]]", "b"},
 		{"table", "| h |\n|---|\n| [[a\\|x]] |\n| [[b|y]] |\n| 1 | [[c]] |\n[[d|z]]\n\n[[e|w]]", "a; c; e"},
-		{"table in a callout", "> [!x]\n>\n> | h |\n> |---|\n> | [[a|b]] |", ""},
+		{"table in a callout", "> [!x] [[t]]\n> | h |\n> |---|\n> | [[a|b]] |", "t"},
+		{"no table within a paragraph", "x\n| h |\n|---|\n| [[a|b]] |", "a"},
 		{"no table without dashes", "| h |\n| [[a|b]] |", "a"},
 	}, destinations)
 }
@@ -131,6 +132,9 @@ func TestHeadings(t *testing.T) {
 		{"two lines over a rule", "a\nb\n---", ""},
 		{"top level only", "> # a\n- # b\n\n%%\n# c\n%%\n# d", "1 d"},
 		{"math left open in a list", "- $$\n  x\n\n# a", "1 a"},
+		{"the same, indented too little", "1. a $$\n x\n $$\n\n# a", "1 a"},
+		{"math left open after a list", "- a\n\n$$\n\n# a", ""},
+		{"indented rule", "a\n ---", ""},
 		{"not in frontmatter", "---\n# a\nb: c\n---\n# d", "1 d"},
 	}, func(n *Note) (all []string) {
 		for _, h := range n.Headings {
@@ -168,6 +172,8 @@ func TestTags(t *testing.T) {
 		{"after text", "a#b ：#c (#d) https://x/#e [[f #g]]", ""},
 		{"after a construct", "#X≤#Y \\[#t **#b** ´c´#d", "X≤; Y; t; b; d"},
 		{"hidden", "´#a´ <b style=\"color: #fff\"> $ #c$", "c"},
+		{"in a link's text", "[#a #b](https://x) [#c] ![#d](e)", "a; b"},
+		{"in a quote", ">#a\n>#b c>#d", "a; b"},
 		{"in a comment", "%%#a%%", "a"},
 		{"list", "---\nTags: [a, \"#b\", c d, 1]\ntag: e\n---\n#f", "a; b; f"},
 		{"lone string", "---\ntags: a\n---", "a"},

@@ -39,6 +39,7 @@ type noteState struct {
 	leavesUsed int
 	lastEnd    int32 // where the last closed block ends
 	lastTop    Span  // the last closed top-level block
+	underList  bool  // no blank line or heading has come since a list item
 	waiting    []waitingBlock
 }
 
@@ -53,6 +54,7 @@ func scan(text string, body Span, outlining bool) *scanner {
 	s.parser.ParseStringSource(withPlainLineEnds(body.Of(text)), s.options...)
 	slices.SortFunc(s.links, func(a, b Link) int { return byStart(a.Span, b.Span) })
 	slices.SortFunc(s.blocks, func(a, b Block) int { return byStart(a.ID, b.ID) })
+	slices.SortFunc(s.tags, byStart)
 	slices.SortFunc(s.comments, byStart)
 	s.markCommentedLinks()
 	return s

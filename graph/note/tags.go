@@ -61,9 +61,6 @@ func (n *Note) listProperty(key string) []string {
 }
 
 func (in *inline) readTag(at int) int {
-	if !in.tagMayStart(at) {
-		return at + 1
-	}
 	name := in.text[at+1:]
 	if end := strings.IndexFunc(name, endsTag); end >= 0 {
 		name = name[:end]
@@ -81,7 +78,14 @@ func (in *inline) readTag(at int) int {
 func (in *inline) tagMayStart(at int) bool {
 	before := in.text[in.tokenEnd:at]
 	last, _ := utf8.DecodeLastRuneInString(before)
-	return before == "" || isSpace(last) || last == '*' || strings.HasSuffix(before, "==") || strings.HasSuffix(before, "~~")
+	return before == "" || isSpace(last) || last == '*' || strings.HasSuffix(before, "==") || strings.HasSuffix(before, "~~") ||
+		endsInQuoteMarker(before)
+}
+
+// endsInQuoteMarker reports whether the last line of text holds only the marker of a quote.
+func endsInQuoteMarker(text string) bool {
+	text = strings.TrimRight(text, "> ")
+	return strings.HasSuffix(text, "\n") || strings.HasSuffix(text, "\r")
 }
 
 func endsTag(r rune) bool {

@@ -1,0 +1,47 @@
+package note
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+// openFence opens a block of code or of math.
+func (s *scanner) openFence(l *leafState, _ ast.Node) bool {
+	line := l.span.Of(s.text)
+	length := runLength(line, 0)
+	l.kind, l.fence = code, line[:length]
+	if line[0] == '$' {
+		l.kind = math
+		return length >= 2 && !strings.Contains(line[length:], "$")
+	}
+	return length >= 3 && (line[0] == '~' || !strings.Contains(line[length:], "`"))
+}
+
+func (s *scanner) continueFence(l *leaf, span Span, reader text.Reader) parser.State {
+	line := strings.TrimRight(span.Of(s.text), " \t")
+	if line != "" {
+		l.span.End = span.End
+	} else if l.kind == math && s.underList && isTopLevel(l) {
+		// Obsidian keeps lines that are indented too little in their list,
+		// so a stray $$ among them hides nothing after the list.
+		return parser.Close
+	}
+	closes := l.kind == math && strings.HasSuffix(line, l.fence) ||
+		l.kind == code && strings.HasPrefix(line, l.fence) && runLength(line, 0) == len(line) && indentOf(reader) < 4
+	reader.AdvanceToEOL()
+	if closes {
+		l.fence = ""
+		return parser.Close
+	}
+	return parser.Continue | parser.NoChildren
+}
+
+func indentOf(reader text.Reader) int {
+	line, _ := reader.PeekLine()
+	width, _ := util.IndentWidth(line, reader.LineOffset())
+	return width
+}
