@@ -15,7 +15,7 @@ func (c *Checker) checkLinks(found *findings) {
 		target, subpath := from.Note.Target(link)
 		to := c.checked.Resolve(from.Path, target)
 		switch {
-		case to.Withheld, to.Unfollowed, hasPlaceholder(target):
+		case to.Withheld, to.Unfollowed, hasPlaceholder(link.Of(from.Note.Text)):
 		case to.File == nil && groups.Links:
 			found.add(UnresolvedLink, link.Span, strings.ToLower(target), func() string {
 				return fmt.Sprintf(`No file is named "%s". %s`, shown(target), c.linkRemedy(from, link))

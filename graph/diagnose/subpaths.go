@@ -12,8 +12,7 @@ import (
 func (c *Checker) checkSubpath(found *findings, link note.Link, to *graph.File, subpath string) {
 	isBlock := strings.HasPrefix(subpath, "#^") || strings.HasPrefix(subpath, "#[^")
 	// Other files have subpaths of their own, such as a PDF's #page=2 or a drawing's #^area=x.
-	if to.Note == nil || !graph.IsMarkdown(to.Path) || isBlock && strings.Contains(subpath, "=") ||
-		hasPlaceholder(subpath) || c.has(to.Note, subpath) {
+	if to.Note == nil || !graph.IsMarkdown(to.Path) || isBlock && strings.Contains(subpath, "=") || c.has(to.Note, subpath) {
 		return
 	}
 	code, kind, suggest := UnresolvedHeading, "heading", c.headingRemedy
