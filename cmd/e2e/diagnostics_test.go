@@ -20,7 +20,7 @@ func TestTheModelHearsOnlyWhatItsEditBroke(t *testing.T) {
 	root := sidecartest.Vault(t, map[string]string{name: old, "Rain tank.md": "", "B.md": "[[My Nöte 100%#Plan]]"})
 	w, path := newWorld(t), filepath.Join(root, name)
 	w.serve(root)
-	c := w.claudeIn(root, "--permission-mode", "acceptEdits")
+	c := w.claudeIn(root, "--permission-mode", "acceptEdits", "--allowedTools", "mcp__ide__getDiagnostics")
 
 	requests := c.prompt("add a link", callRead(path), callEdit(path, "# Plan", "A new line, with [[Rain tnak]].\n# Plan"), callBash("true"))
 	wantAll(t, requests[2].news(), "<new-diagnostics>", "[Line 1:18]", "Did you mean [[Rain tank]]?")
@@ -34,6 +34,6 @@ func TestTheModelHearsOnlyWhatItsEditBroke(t *testing.T) {
 	wantNone(t, news, "[unresolved-link]")
 
 	// The model's own call is told from the CLI's, and gets the old problems too.
-	turn := c.begin("list them all", callTool("mcp__ide__getDiagnostics", object{}))
-	wantAll(t, c.finish(turn)[1].news(), "Gone 0", "Gone 49", "Rain tnak")
+	news = c.prompt("list them all", callTool("mcp__ide__getDiagnostics", object{}))[1].news()
+	wantAll(t, news, "Gone 0", "Gone 49", "Rain tnak")
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -90,21 +91,35 @@ func (x *Names) shortlist(v *graph.View, folded string) (best []name, read int) 
 	if x.snapshot != v.Whole() {
 		x.follow(v.Whole())
 	}
-	want := sketch(folded)
-	var gaps []int
-	worst := 4*maxTypos + 1 // a typo takes two pairs away, and adds two
-	for i, have := range x.sketches {
-		gap := bits.OnesCount64(want ^ have)
-		if gap >= worst || v.Private(x.snapshot.File(x.names[i].path)) {
-			continue
-		}
-		at, _ := slices.BinarySearch(gaps, gap+1)
-		gaps, best = slices.Insert(gaps, at, gap), slices.Insert(best, at, x.names[i])
-		if len(best) > shortlistSize {
-			worst, gaps, best = gaps[shortlistSize], gaps[:shortlistSize], best[:shortlistSize]
+	for _, i := range likest(x.sketches, sketch(folded)) {
+		if !v.Private(x.snapshot.File(x.names[i].path)) {
+			best = append(best, x.names[i])
 		}
 	}
 	return best, len(x.sketches)
+}
+
+// likest gives the places of the sketches that differ least from the wanted one.
+func likest(sketches []uint64, want uint64) (places []int) {
+	gap := func(place int) int { return bits.OnesCount64(want ^ sketches[place]) }
+	worst := 4*maxTypos + 1 // a typo takes two pairs away, and adds two
+	for i := nextWithin(sketches, 0, want, worst); i < len(sketches); i = nextWithin(sketches, i+1, want, worst) {
+		at := sort.Search(len(places), func(j int) bool { return gap(places[j]) > gap(i) })
+		if places = slices.Insert(places, at, i); len(places) > shortlistSize {
+			worst, places = gap(places[shortlistSize]), places[:shortlistSize]
+		}
+	}
+	return places
+}
+
+// nextWithin is the hot loop, kept apart so that it runs in registers.
+func nextWithin(sketches []uint64, from int, want uint64, gap int) int {
+	for i, have := range sketches[from:] {
+		if bits.OnesCount64(want^have) < gap {
+			return from + i
+		}
+	}
+	return len(sketches)
 }
 
 // sketch sets one of 64 bits for each pair of neighbouring characters, so that

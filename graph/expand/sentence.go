@@ -18,11 +18,7 @@ func sentence(n *note.Note, link note.Link, units int) string {
 	case link.InProperty:
 		before = propertyKey(n, link) + ": "
 	default:
-		// Only so much is looked at, however long the line is.
-		reach := 4 * units
-		start, end := max(int(n.Body.Start), int(link.Start)-reach), min(len(n.Text), int(link.End)+reach)
-		before = plainLines(strings.ToValidUTF8(visible(n, note.SpanOf(start, int(link.Start))), ""))
-		after = plainLines(strings.ToValidUTF8(visible(n, note.SpanOf(int(link.End), end)), ""))
+		before, after = paragraphAround(n, link, 4*units)
 		if ends := sentenceEnds(before); len(ends) > 0 {
 			before = before[ends[len(ends)-1]:]
 		}
@@ -34,6 +30,14 @@ func sentence(n *note.Note, link note.Link, units int) string {
 	rest := visible(n, link.Span) + after
 	line, _ := oneLine(lastWords(before, max(units/3, units-note.Units(rest)))+rest, units)
 	return line
+}
+
+// paragraphAround gives the text on both sides of a link, up to a blank line or so many bytes.
+func paragraphAround(n *note.Note, link note.Link, reach int) (before, after string) {
+	before = visible(n, note.SpanOf(max(int(n.Body.Start), int(link.Start)-reach), int(link.Start)))
+	before = before[max(0, strings.LastIndex(before, "\n\n")):]
+	after, _, _ = strings.Cut(visible(n, note.SpanOf(int(link.End), min(len(n.Text), int(link.End)+reach))), "\n\n")
+	return plainLines(strings.ToValidUTF8(before, "")), plainLines(strings.ToValidUTF8(after, ""))
 }
 
 // propertyKey finds the top-level key that a link stands under, with no need to parse the YAML.
