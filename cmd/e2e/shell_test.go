@@ -12,7 +12,7 @@ import (
 
 // Each line is typed into a shell, where bash and zsh also expand history.
 func TestLaunchLinesInRealShells(t *testing.T) {
-	names := []string{oddName, "a`x`;x|x!x\\", `\' {a,b} [c]* ~ #$HOME`, "‘q’; x; ‚‛ “r” 笔记", "plain"}
+	names := []string{oddName, "a`x`;x|x!x", `{a,b} [c]* ~ #$HOME`, `\'; x; \`, "‘q’; x; ‚‛ “r” 笔记", "plain"}
 	for _, shell := range []struct{ syntax, command string }{
 		{"sh", "dash"}, {"sh", "bash --norc -i"}, {"sh", "zsh -f -i +Z"}, {"fish", "fish -N"}, {"powershell", "pwsh -NoProfile -Command -"},
 	} {
@@ -23,6 +23,9 @@ func TestLaunchLinesInRealShells(t *testing.T) {
 			}
 			var typed, want string
 			for _, name := range names {
+				if shell.syntax == "powershell" {
+					name = strings.ReplaceAll(name, `\`, "") // a separator to it, on any system
+				}
 				root := namedVault(w, name)
 				w.run("config", "--vault", root, "port", "21000")
 				typed += w.run("launch-line", root, "--shell", shell.syntax) + w.run("launch-line", root, "--shell", shell.syntax, "--agent", "opencode")
