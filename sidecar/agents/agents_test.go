@@ -27,7 +27,7 @@ func TestLaunchLine(t *testing.T) {
 		{Launch{Root: odd + "’", Shell: "pwsh", Agent: "opencode"},
 			`Set-Location -LiteralPath '/it''s $(x) & 100% "y"’’' -ErrorAction Stop; opencode`},
 		{Launch{Root: odd, Shell: "cmd", Agent: "opencode"},
-			`set "NoDefaultCurrentDirectoryInExePath=1" && cd /d "/it's $(x) & 100"^%" "^""y"^""" && opencode`},
+			`set "NoDefaultCurrentDirectoryInExePath=1" && cd /d "/it's $(x) & 100%"" ""y""" && opencode`},
 	} {
 		c.launch.Port = 7
 		if got, err := LaunchLine(c.launch); got != c.want || err != nil {

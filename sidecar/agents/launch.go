@@ -104,10 +104,10 @@ func quotePowerShell(text string) string {
 	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
 }
 
-// quoteCmd steps out of the quotes for what they cannot hold. The stray quote
-// after each % also spoils the name of any variable that two of them enclose.
+// quoteCmd puts a pair of quotes, which cd drops, after each %. Nothing escapes
+// a % in quotes, but this spoils the name of any variable that two enclose.
 func quoteCmd(text string) string {
-	return `"` + strings.NewReplacer(`%`, `"^%"`, `"`, `"^""`).Replace(text) + `"`
+	return `"` + strings.NewReplacer(`%`, `%""`, `"`, `""`).Replace(text) + `"`
 }
 
 func isPlain(text string) bool {
