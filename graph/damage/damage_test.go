@@ -32,7 +32,7 @@ func TestBetween(t *testing.T) {
 	}{
 		"renamed heading": {files{"P.md": plan, "A.md": "x\n[[P#Risks]] [r](P.md#Risks) [[P#Plan]] `[[P#Risks]]`"},
 			files{"P.md": "# Plan\n## Dangers\n"},
-			[]string{`The heading "Risks" in P.md is now "Dangers", which breaks 2 links in 1 note: A.md:2 [[P#Risks]], A.md:2 [r](P.md#Risks). Point`}},
+			[]string{`The heading "Risks" in P.md is now "Dangers", which breaks 2 links in 1 note: A.md:2 [[P#Risks]], A.md:2 [r](P.md#Risks). Update`}},
 		"removed heading": {files{"P.md": plan, "A.md": "[[P#Risks]]"}, files{"P.md": "# Plan\n"}, []string{`The heading "Risks" is gone from P.md`}},
 		"dropped block":   {files{"P.md": plan, "A.md": "![[P#^id]]"}, files{"P.md": "text\n"}, []string{"The block ^id is gone from P.md"}},
 		"deleted note, in a property and a canvas": {

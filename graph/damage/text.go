@@ -85,7 +85,7 @@ func (c Cause) words() (what, remedy string) {
 	case c.Kind == Block:
 		return "The block " + name + " is gone from " + target, "Put the id back, or change those links"
 	case c.New != "":
-		return `The heading "` + name + `" in ` + target + ` is now "` + next + `"`, "Point those links at the new heading, or restore the old one"
+		return `The heading "` + name + `" in ` + target + ` is now "` + next + `"`, "Update those links; renameHeading, from the old heading to the new, does that"
 	}
 	return `The heading "` + name + `" is gone from ` + target, "Restore the heading, or change those links"
 }
