@@ -47,6 +47,33 @@ func TestAReportWaitsForAHookThatCanDeliverIt(t *testing.T) {
 	r.wantTurns("go: deleted Q.md")
 }
 
+// impatient is the context of a hook that gives up right after it is first asked.
+type impatient struct {
+	context.Context
+	asked bool
+}
+
+func (c *impatient) Err() error {
+	if c.asked {
+		return context.Canceled
+	}
+	c.asked = true
+	return nil
+}
+
+func TestAToolThatStartsDuringTheSweepLosesNothing(t *testing.T) {
+	r := newRig(t, linked)
+	r.settings.Vaults[r.root] = settings.Vault{Watch: settings.WatchSweep}
+	r.restart()
+	call := r.prompt("s", "go")
+	call.base.Name, call.base.Tool = "PreToolUse", "Bash"
+	r.rm("Q.md")
+	r.Observe(&impatient{Context: t.Context()}, call.base)
+	r.rm("P.md")
+	r.wantReport(call.finish(), "Q.md is gone", "P.md is gone")
+	r.wantTurns("go: deleted P.md, deleted Q.md?")
+}
+
 func TestASaveByDeleteAndRenameIsOneEdit(t *testing.T) {
 	for _, tool := range []string{"Bash", "Write"} {
 		r := newRig(t, linked)

@@ -113,7 +113,7 @@ func (v *reversal) takeBack(s step, current *state) (*state, error) {
 }
 
 func takeBackWithoutText(s step, current *state) (*state, error) {
-	const why = "the history keeps the content of notes and canvases only"
+	const why = "the history keeps no content of attachments, or of notes that cannot be read"
 	switch {
 	case s.Before == nil:
 		return nil, errors.New("it is not removed, since that could not be undone: " + why)

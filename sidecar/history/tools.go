@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"vaultlink/graph"
-	"vaultlink/sidecar/vault"
 )
 
 // toolLifetime is how long a tool that reports no end is thought to be running.
@@ -58,9 +57,18 @@ func (r *Recorder) newTool(e Event) *tool {
 
 func (r *Recorder) start(ctx context.Context, e Event) {
 	t := r.newTool(e)
-	// Once the hook has given up the tool is running, and it is too late to look.
-	if t == nil || ctx.Err() != nil || r.checkpoint(ctx, nil) != nil {
+	// Once the hook has given up the tool is running, and may even have ended.
+	if t == nil || ctx.Err() != nil {
 		return
+	}
+	known, alone := r.config.Vault.Peek(), len(r.running) == 0
+	if r.checkpoint(ctx, nil) != nil {
+		return
+	}
+	if ctx.Err() != nil && alone && known != nil {
+		// It gave up during a long sweep, which may have met the tool's first changes.
+		early := slices.DeleteFunc(changesBetween(known, r.last), func(c graph.Change) bool { return t.file != "" && t.file != c.Path })
+		r.record(&tool{id: unconfirmed, actor: t.actor, turn: t.turn}, early)
 	}
 	r.setRunning(append(r.running, t))
 }
@@ -131,104 +139,4 @@ func (r *Recorder) release(edit *tool) {
 		r.record(edit.fallback, []graph.Change{*edit.held})
 	}
 	edit.held, edit.fallback = nil, nil
-}
-
-// checkpoint gives what changed since the last one to the running tools.
-func (r *Recorder) checkpoint(ctx context.Context, ending *tool) error {
-	changes, err := r.advance(ctx, len(r.running) > 0)
-	if err != nil {
-		return err
-	}
-	r.attribute(changes, ending)
-	r.drop(func(t *tool) bool { return t != ending && time.Since(t.started) > toolLifetime })
-	return nil
-}
-
-// advance takes a new snapshot. If asked, it gives the changes since the last,
-// but for what the user typed.
-func (r *Recorder) advance(ctx context.Context, compare bool) ([]graph.Change, error) {
-	compare = compare && r.last != nil
-	if compare {
-		// What typing saw of the disk must all be older than the snapshot.
-		r.typing.mu.Lock()
-		defer r.typing.mu.Unlock()
-	}
-	now, err := r.config.Vault.Disk(ctx, vault.Now)
-	if err != nil {
-		return nil, err
-	}
-	before := r.last
-	r.last = now
-	if !compare {
-		return nil, nil
-	}
-	return r.typing.takeOut(slices.DeleteFunc(now.Whole().ChangesSince(before.Whole()), isTouch)), nil
-}
-
-// isTouch says whether a file only got a new stamp.
-func isTouch(c graph.Change) bool {
-	switch {
-	case c.Before == nil || c.After == nil:
-		return false
-	case c.Before.Note != nil && c.After.Note != nil:
-		return c.Before.Note.Text == c.After.Note.Text
-	}
-	return c.Before.Stamp.Size == c.After.Stamp.Size && c.Before.Stamp.ModTime == c.After.Stamp.ModTime
-}
-
-func (r *Recorder) attribute(changes []graph.Change, ending *tool) {
-	command := r.runningOn("", ending)
-	var commanded []graph.Change
-	for _, c := range changes {
-		edit := r.runningOn(c.Path, ending)
-		if edit == nil {
-			commanded = append(commanded, c)
-			continue
-		}
-		if edit.held != nil && edit.held.After == nil { // a save by delete and rename
-			c.Before, edit.held = edit.held.Before, nil
-		}
-		r.release(edit)
-		edit.held, edit.fallback = &c, command
-	}
-	if command != nil {
-		r.record(command, commanded)
-	}
-}
-
-// runningOn picks among the tools that may change the file: the one that is
-// ending, else the newest, since an older one may have been interrupted.
-func (r *Recorder) runningOn(file string, ending *tool) *tool {
-	if ending != nil && ending.file == file {
-		return ending
-	}
-	for _, t := range slices.Backward(r.running) {
-		if t.file == file {
-			return t
-		}
-	}
-	return nil
-}
-
-func (r *Recorder) record(t *tool, changes []graph.Change) {
-	if len(changes) == 0 {
-		return
-	}
-	for _, c := range changes {
-		r.noteUntold(t.actor, c.Path, c.Before)
-	}
-	e := entry{Steps: stepsOf(changes, r.last)}
-	if !t.ended {
-		e.Call, t.pending = t.id, true
-		if e.Call == "" {
-			e.Call = unconfirmed
-		}
-	}
-	r.write(t.turn, e)
-}
-
-func (r *Recorder) write(t *turn, e entry) {
-	if err := r.store.add(t, e); err != nil {
-		r.config.Log.Warn("cannot save the history; it is kept in memory", "error", err)
-	}
 }
