@@ -4,8 +4,10 @@ package damage
 
 import (
 	"slices"
+	"strings"
 
 	"vaultlink/graph"
+	"vaultlink/graph/note"
 )
 
 // Kind is how links were broken.
@@ -60,7 +62,10 @@ func Between(before, after *graph.View) Report {
 			continue
 		}
 		for ref := range after.Whole().LinksNamed(change.Path) {
-			c.judge(ref)
+			// An edit can break only the links with a subpath.
+			if _, subpath := ref.From.Note.Target(ref.Link); subpath != "" || change.Before == nil || change.After == nil {
+				c.judge(ref)
+			}
 		}
 		if _, moved := c.movedFrom[change.Path]; moved && change.After.Note != nil {
 			for _, link := range change.After.Note.Links {
@@ -89,5 +94,15 @@ func mayBreakLinks(c graph.Change) bool {
 	if c.Before == nil || c.After == nil {
 		return true
 	}
-	return c.Before.Note != nil && c.After.Note != nil && c.Before.Note.Text != c.After.Note.Text
+	was, now := c.Before.Note, c.After.Note
+	if was == nil || now == nil || was.Text == now.Text {
+		return false
+	}
+	// Most edits keep all that a subpath can name, which spares a hub's many links.
+	sameHeading := func(a, b note.Heading) bool {
+		return a.Level == b.Level && a.Title.Of(was.Text) == b.Title.Of(now.Text)
+	}
+	sameBlock := func(a, b note.Block) bool { return a.ID.Of(was.Text) == b.ID.Of(now.Text) }
+	mayHaveFootnotes := strings.Contains(was.Text, "[^")
+	return mayHaveFootnotes || !slices.EqualFunc(was.Headings, now.Headings, sameHeading) || !slices.EqualFunc(was.Blocks, now.Blocks, sameBlock)
 }

@@ -38,6 +38,8 @@ func TestBetween(t *testing.T) {
 		"deleted note, in a property and a canvas": {
 			files{"P.md": plan, "A.md": "---\nup: \"[[P]]\"\n---\n", "C.canvas": `{"nodes":[{"id":"1","type":"file","file":"P.md"}]}`},
 			files{"P.md": gone}, []string{"P.md is gone, which breaks 2 links in 2 notes"}},
+		"dropped footnote":    {files{"P.md": "a[^1]\n\n[^1]: b", "A.md": "[[P#[^1]|n]] [n](P.md#[^1])"}, files{"P.md": "a"}, []string{"The block [^1] is gone"}},
+		"renamed block":       {files{"P.md": "a ^x", "A.md": "[[P#^x]]"}, files{"P.md": "a ^y"}, []string{"The block ^x is gone"}},
 		"renamed note":        {files{"P.md": plan, "A.md": "[[P]]"}, files{"P.md": gone, "Q.md": plan}, []string{"P.md moved to Q.md"}},
 		"moved attachment":    {files{"i/x.png": "x", "A.md": "![[i/x.png]] ![[x.png]]"}, files{"i/x.png": gone, "j/x.png": "x"}, []string{"i/x.png moved to j/x.png, which breaks 1 link in"}},
 		"moved and edited":    {files{"P.md": plan, "A.md": "[[P#Risks]]"}, files{"P.md": gone, "d/P.md": "x"}, []string{`The heading "Risks" is gone from d/P.md`}},

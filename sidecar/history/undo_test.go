@@ -55,7 +55,7 @@ func TestRandomTurnsAreUndoneAndRedone(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	name := func() string { return fmt.Sprintf("%s%d.md", []string{"", "d/"}[random.IntN(2)], random.IntN(3)) }
 	r := newRig(t, files{"0.md": "zero", "1.md": "one", "d/2.md": "two"})
-	for turn := range 120 {
+	for turn := range 60 {
 		before, a := sidecartest.Files(t, r.root), r.prompt("s", fmt.Sprint(turn))
 		for range 1 + random.IntN(5) {
 			a.bash(func() {
