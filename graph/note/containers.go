@@ -6,12 +6,11 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
-	"github.com/yuin/goldmark/v2/util"
 )
 
-// maxOpenBlocks bounds nesting, whose cost is cubic in goldmark. A level of a
-// list takes two. Deeper markers are read as text, so their links still count.
-const maxOpenBlocks = 64
+// maxDepth bounds the nesting of lists and quotes, since each line is read once
+// for each level. Deeper markers are read as text, so their links still count.
+const maxDepth = 32
 
 // stock reports the blocks of a goldmark parser to the scanner.
 type stock struct {
@@ -34,6 +33,8 @@ func (p stock) Close(node ast.Node, _ text.Reader, _ parser.Context) {
 	case *ast.HTMLBlock:
 		span = s.through(start, node.Value.Segments())
 		s.record(&s.outline.HTML, span)
+	case *item:
+		s.spareItems = append(s.spareItems, node)
 	case *comment:
 		span = s.closeComment(node, span)
 	case *footnote:
@@ -48,7 +49,7 @@ func (s *scanner) through(start int, lines []text.Segment) Span {
 	return trimmed(s.text, start, max(start, s.base+lines[len(lines)-1].Stop))
 }
 
-// container keeps a parser of blocks that hold blocks within maxOpenBlocks.
+// container keeps a parser of blocks that hold blocks within maxDepth.
 type container struct{ stock }
 
 func (p container) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
@@ -56,7 +57,7 @@ func (p container) Open(parent ast.Node, reader text.Reader, pc parser.Context) 
 	for node := parent; node != nil; node = node.Parent() {
 		depth++
 	}
-	if depth > maxOpenBlocks {
+	if depth > maxDepth {
 		return nil, parser.NoChildren
 	}
 	return p.stock.Open(parent, reader, pc)
@@ -152,12 +153,5 @@ func (p footnoteParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) 
 }
 
 func (footnoteParser) Continue(_ ast.Node, reader text.Reader, _ parser.Context) parser.State {
-	if line, _ := reader.PeekLine(); !util.IsBlank(line) {
-		offset, padding := util.IndentPosition(line, reader.LineOffset(), 4)
-		if offset < 0 {
-			return parser.Close
-		}
-		reader.AdvanceAndSetPadding(offset, padding)
-	}
-	return parser.Continue | parser.HasChildren
+	return continueIndented(reader, 4)
 }

@@ -18,7 +18,8 @@ type scanner struct {
 	context parser.Context
 	options []parser.ParseOption
 	// Only two leaves are open at a time, so a few nodes serve in turn.
-	leaves [3]leaf
+	leaves     [3]leaf
+	spareItems []*item
 
 	noteState
 	links    []Link
@@ -39,6 +40,7 @@ type noteState struct {
 	leavesUsed int
 	lastEnd    int32 // where the last closed block ends
 	lastTop    Span  // the last closed top-level block
+	lastBullet byte  // of that block, if it is a list
 	underList  bool  // no blank line or heading has come since a list item
 	waiting    []waitingBlock
 }
@@ -64,9 +66,6 @@ func (s *scanner) release() {
 	s.noteState = noteState{}
 	s.links, s.headings, s.blocks = s.links[:0], s.headings[:0], s.blocks[:0]
 	s.tags, s.comments = s.tags[:0], s.comments[:0]
-	for key := range parser.ContextKeyMax + 1 {
-		s.context.Set(key, nil)
-	}
 	scanners.Put(s)
 }
 
@@ -77,8 +76,7 @@ func newScanner() *scanner {
 	for rank, p := range []parser.BlockParser{
 		leafParser{s, "-=", s.openUnderline},
 		stock{parser.NewThematicBreakParser(), s},
-		container{stock{parser.NewListParser(), s}},
-		stock{parser.NewListItemParser(), s},
+		container{stock{itemParser{s: s}, s}},
 		stock{parser.NewCodeBlockParser(), s},
 		leafParser{s, "#", s.openHeading},
 		leafParser{s, "`~$", s.openFence},
@@ -125,11 +123,15 @@ func (s *scanner) closed(node ast.Node, span Span) {
 	s.lastEnd = span.End
 	s.settleBlocks(node, span)
 	if isTopLevel(node) {
-		s.lastTop = span
+		var bullet byte
+		if item, ok := node.(*item); ok {
+			if bullet = item.bullet; bullet == s.lastBullet {
+				span.Start = s.lastTop.Start
+			}
+		}
+		s.lastTop, s.lastBullet = span, bullet
 	}
-	if previous := node.PreviousSibling(); previous != nil {
-		node.Parent().RemoveChild(previous)
-	}
+	node.Parent().RemoveChild(node)
 }
 
 func isTopLevel(node ast.Node) bool { return node.Parent().Kind() == ast.KindDocument }
