@@ -16,7 +16,7 @@ func stat(absPath string, _ fs.DirEntry) (status, error) {
 	err := unix.Lstat(absPath, &s)
 	return status{
 		stamp: graph.Stamp{
-			Size: s.Size, ModTime: s.Mtim.Nano(), ChangeTime: s.Ctim.Nano(), Inode: s.Ino, Mode: uint32(s.Mode & 0o777),
+			Size: s.Size, ModTime: s.Mtim.Nano(), ChangeTime: s.Ctim.Nano(), Inode: s.Ino, Mode: uint32(fs.FileMode(s.Mode).Perm()),
 		},
 		regular:     s.Mode&unix.S_IFMT == unix.S_IFREG,
 		placeholder: dataless(&s),

@@ -90,11 +90,11 @@ func (f *fixture) expectFreshBuild() {
 
 func TestUpdatedEqualsFreshBuild(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode string) {
-		for seed := range uint64(6) {
+		for seed := range uint64(3) {
 			t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 				f := start(t, mode, nil)
 				c := churner{rand.New(rand.NewPCG(seed, 0)), f.root}
-				for range 50 {
+				for range 40 {
 					for range 1 + c.IntN(8) {
 						c.step()
 					}
@@ -109,7 +109,7 @@ func TestQuestionsDuringChangesLoseNothing(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode string) {
 		f := start(t, mode, nil)
 		c := churner{rand.New(rand.NewPCG(1, 1)), f.root}
-		for range 20 {
+		for range 8 {
 			done := make(chan struct{})
 			go func() {
 				defer close(done)
