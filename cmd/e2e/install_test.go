@@ -33,7 +33,7 @@ func wantAbsent(t *testing.T, path ...string) {
 }
 
 func TestEnableWithNoTrayStartsNothingAndSaysSo(t *testing.T) {
-	w, root := newWorld(t), sidecartest.Vault(t, nil)
+	w, root := withoutBus(newWorld(t)), sidecartest.Vault(t, nil)
 	link := filepath.Join(w.home, "link")
 	must(t, os.Symlink(root, link))
 	wantAll(t, w.run("enable", link), "Enabled "+root, "Obsidian plugin", "Claude Code plugin", "nothing was started")
@@ -70,7 +70,7 @@ func TestTheDesktopStartsTheAutostartEntryFromAnyFolder(t *testing.T) {
 
 func TestAnInstallKilledAtAnyPointLosesAndLeavesNothing(t *testing.T) {
 	const list = "[\n  \"other\"\n]"
-	w, root := newWorld(t), sidecartest.Vault(t, map[string]string{".obsidian/community-plugins.json": list})
+	w, root := withoutBus(newWorld(t)), sidecartest.Vault(t, map[string]string{".obsidian/community-plugins.json": list})
 	started := time.Now()
 	w.run("enable", root)
 	span, random := time.Since(started)/2, rand.New(rand.NewPCG(1, 2))
@@ -89,4 +89,12 @@ func TestAnInstallKilledAtAnyPointLosesAndLeavesNothing(t *testing.T) {
 	if len(config) != 2 || len(home) != 0 || readFile(t, root, ".obsidian/community-plugins.json") != list {
 		t.Errorf("left: %q %q", config, home)
 	}
+}
+
+func TestDoctorLooksForThePanelAndTheClipboard(t *testing.T) {
+	d := newDesktop(newWorld(t))
+	wantAll(t, d.with("DISPLAY=:999").try("doctor").stdout, "ok    tray host", "ok    clipboard")
+	d.stopPanel()
+	wantAll(t, d.try("doctor").stdout, "no panel shows tray icons", "there is no display")
+	wantAll(t, withoutBus(d.world).with("PATH="+d.tmp).try("doctor").stdout, "there is no session bus", "install wl-clipboard or xclip")
 }

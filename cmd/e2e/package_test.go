@@ -15,7 +15,7 @@ import (
 
 // TestTheMainJob is a new user's first ten minutes. The packages are tested with it.
 func TestTheMainJob(t *testing.T) {
-	w, root := newWorld(t), sidecartest.Vault(t, map[string]string{
+	w, root := withoutBus(newWorld(t)), sidecartest.Vault(t, map[string]string{
 		"Plan.md": "# Plan\n\nWater the beds.\n![[Tank#Size]]\n",
 		"Tank.md": "# Size\n\nIt holds 900 litres.\n",
 		"Pump.md": "The pump needs 12 volts.\n",
@@ -41,7 +41,7 @@ func TestTheMainJob(t *testing.T) {
 }
 
 func TestReplacingTheBinaryUnderARunningTrayLosesNothing(t *testing.T) {
-	w, root := newWorld(t), sidecartest.Vault(t, map[string]string{"A.md": "text\n"})
+	w, root := withoutBus(newWorld(t)), sidecartest.Vault(t, map[string]string{"A.md": "text\n"})
 	program := installIn(t, "bin")
 	w.run("enable", root)
 	w.run("config", "--vault", root, "private", "Diary/**")
