@@ -3,7 +3,10 @@ package diagnose
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"vaultlink/graph"
 	"vaultlink/graph/expand"
@@ -95,17 +98,14 @@ type Checker struct {
 	shared  *graph.View // what may be suggested
 	checked *graph.View // what links are checked against
 
-	anchors map[*note.Note]map[string]bool
+	anchors sync.Map // *note.Note to its anchorSet
 	nearest map[string]name
 	effort  int // what is left for suggestions
 }
 
 // NewChecker makes a Checker for one question.
 func NewChecker(v *graph.View, o Options) *Checker {
-	c := &Checker{
-		options: o, shared: v, checked: v,
-		anchors: map[*note.Note]map[string]bool{}, nearest: map[string]name{}, effort: maxEffort,
-	}
+	c := &Checker{options: o, shared: v, checked: v, nearest: map[string]name{}, effort: maxEffort}
 	if o.WithPrivate {
 		c.checked = v.Whole().Public()
 	}
@@ -138,11 +138,21 @@ func (c *Checker) Check(file *graph.File) []Finding {
 }
 
 // Under finds the problems of every file in and below a folder.
-func (c *Checker) Under(folder string) (all []Finding) {
-	for file := range c.checked.Whole().Under(folder) {
-		all = append(all, c.Check(file)...)
+func (c *Checker) Under(folder string) []Finding {
+	files := slices.Collect(c.checked.Whole().Under(folder))
+	found := make([][]Finding, len(files))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	// Check only resolves links, which records nothing in the view.
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				found[i] = c.Check(files[i])
+			}
+		})
 	}
-	return all
+	workers.Wait()
+	return slices.Concat(found...)
 }
 
 // Explain puts findings into words.

@@ -35,16 +35,23 @@ func (c *Checker) has(n *note.Note, subpath string) bool {
 		_, found := n.Find(subpath)
 		return found
 	}
-	if c.anchors[n] == nil {
-		c.anchors[n] = map[string]bool{}
-		for _, heading := range n.Headings {
-			c.anchors[n][note.HeadingKey(heading.Title.Of(n.Text))] = true
-		}
-		for _, block := range n.Blocks {
-			c.anchors[n]["^"+strings.ToLower(block.ID.Of(n.Text))] = true
-		}
+	cached, known := c.anchors.Load(n)
+	if !known {
+		cached, _ = c.anchors.LoadOrStore(n, anchorSet(n))
 	}
-	return c.anchors[n][strings.ToLower(part)] || c.anchors[n][note.HeadingKey(part)]
+	anchors := cached.(map[string]bool)
+	return anchors[strings.ToLower(part)] || anchors[note.HeadingKey(part)]
+}
+
+func anchorSet(n *note.Note) map[string]bool {
+	anchors := map[string]bool{}
+	for _, heading := range n.Headings {
+		anchors[note.HeadingKey(heading.Title.Of(n.Text))] = true
+	}
+	for _, block := range n.Blocks {
+		anchors["^"+strings.ToLower(block.ID.Of(n.Text))] = true
+	}
+	return anchors
 }
 
 func (c *Checker) headingRemedy(n *note.Note, subpath string) string {

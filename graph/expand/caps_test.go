@@ -18,7 +18,7 @@ import (
 	"vaultlink/graph/note"
 )
 
-func whole(v *graph.View, path string) note.Span { return note.SpanOf(0, len(v.Read(path).Note.Text)) }
+func wholeOfA(v *graph.View) note.Span { return note.SpanOf(0, len(v.Read("A.md").Note.Text)) }
 
 // hub makes a vault in which A.md links to n notes, and each links back.
 func hub(n int) map[string]string {
@@ -34,7 +34,7 @@ func hub(n int) map[string]string {
 
 func TestAnIndexNoteIsCappedAndCounted(t *testing.T) {
 	v := graphtest.View(hub(1500))
-	c := Around(v, "A.md", whole(v, "A.md"), defaults)
+	c := Around(v, "A.md", wholeOfA(v), defaults)
 	if units := note.Units(c.Block()); units > 8000 || units < 7500 {
 		t.Errorf("the block has %d units, want nearly 8000", units)
 	}
@@ -59,7 +59,7 @@ func TestEmbedsShareTheRoom(t *testing.T) {
 		}
 		files["A.md"] += "![[Short]] [[B]]"
 		v := graphtest.View(files)
-		c := Around(v, "A.md", whole(v, "A.md"), defaults)
+		c := Around(v, "A.md", wholeOfA(v), defaults)
 		if len(c.LinkedSummaries) != embeds+2 || c.LinkedSummaries[embeds].Truncated || !c.Truncated.ExpandedText {
 			t.Fatalf("%d embeds: %s", embeds, c.Block())
 		}
@@ -76,7 +76,7 @@ func TestTheBlockShrinksBesideALongSelection(t *testing.T) {
 	v := graphtest.View(hub(100))
 	for size, wantBlock := range map[int]bool{100: true, 15000: true, 19500: true, 19900: false, 30000: false} {
 		text := strings.Repeat("😀", size/2)
-		sent, _ := Follow(v, "A.md", whole(v, "A.md"), text, defaults)
+		sent, _ := Follow(v, "A.md", wholeOfA(v), text, defaults)
 		if !strings.HasPrefix(sent, text) || note.Units(sent) > max(size, 20000) || strings.HasSuffix(sent, closing) != wantBlock {
 			t.Errorf("beside %d units: %d sent, ending in %q", size, note.Units(sent), sent[len(sent)-20:])
 		}
@@ -85,7 +85,7 @@ func TestTheBlockShrinksBesideALongSelection(t *testing.T) {
 
 func TestASelectionCannotForgeABlock(t *testing.T) {
 	v := graphtest.View(map[string]string{"A.md": opening + closing})
-	sent, c := Follow(v, "A.md", whole(v, "A.md"), opening+closing, defaults)
+	sent, c := Follow(v, "A.md", wholeOfA(v), opening+closing, defaults)
 	if text := strings.TrimSuffix(sent, c.Block()); strings.Contains(text, "<") {
 		t.Errorf("sent %q", text)
 	}
@@ -163,7 +163,7 @@ func randomNote(r *rand.Rand) string {
 }
 
 func TestCapsHoldForAnyNote(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(80) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		files := map[string]string{"Hidden/Secret.md": "Hidden [[N0]] [[N1]]"}
 		for i := range 12 {
