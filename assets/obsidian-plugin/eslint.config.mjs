@@ -5,4 +5,6 @@ export default defineConfig([
 	globalIgnores(["main.js"]),
 	...obsidianmd.configs.recommended,
 	{ languageOptions: { parserOptions: { projectService: { allowDefaultProject: ["*.mjs"] } } } },
+	// This file implements the helpers that the rule asks for.
+	{ files: ["test/dom.ts"], rules: { "obsidianmd/prefer-create-el": "off" } },
 ]);

@@ -66,6 +66,7 @@ class ChangesView extends ItemView {
 		const { vault, workspace } = this.app;
 		const events = [vault.on("create", soon), vault.on("modify", soon), vault.on("delete", soon), vault.on("rename", soon), workspace.on("active-leaf-change", soon)];
 		events.forEach((event) => this.registerEvent(event));
+		this.registerDomEvent(window, "focus", soon);
 		this.register(() => soon.cancel());
 		void this.refresh();
 	}

@@ -119,6 +119,7 @@ export class Sidecar extends Component {
 	}
 
 	private setStatus(status: Status | null): void {
+		if (JSON.stringify(status) === JSON.stringify(this.status)) return;
 		this.status = status;
 		this.statusListeners.forEach((listener) => listener());
 	}
