@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"vaultlink/sidecar/sidecartest"
@@ -133,6 +134,16 @@ func (o *obsidian) click(selector string) {
 func (o *obsidian) press(keys string, modifiers ...chromedp.Modifier) {
 	o.t.Helper()
 	o.act(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// typeLine ends with a real Enter. chromedp's own types a second line break after the editor's.
+func (o *obsidian) typeLine(text string) {
+	o.t.Helper()
+	o.press(text)
+	_, err := chromedp.Call(o.page, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+		Type: "keyDown", Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: 13,
+	})
+	must(o.t, err)
 }
 
 func (o *obsidian) agent() *live.Agent {

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp/kb"
 )
 
 func TestClaudeCodesEditsAreReviewedInObsidian(t *testing.T) {
@@ -18,7 +16,7 @@ func TestClaudeCodesEditsAreReviewedInObsidian(t *testing.T) {
 	accept := func() { o.click(".vaultlink-accept") }
 	edit := func() {
 		o.do("run", "review-focus")
-		o.press("Mine." + kb.Enter)
+		o.typeLine("Mine.")
 		accept()
 	}
 	cases := []struct {

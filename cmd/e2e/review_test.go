@@ -60,7 +60,7 @@ func TestAReviewByKeyboardAndByMouse(t *testing.T) {
 		o.do("run", "review-layout")
 		o.do("run", "review-folds")
 		o.expectNo(".cm-collapsedLines")
-		o.press("Hello" + kb.Enter)
+		o.typeLine("Hello")
 		o.press(kb.Enter, kb.ModifierCtrl, kb.ModifierShift)
 		wantReply("FILE_SAVED", "Hello\n"+twoChanges("opening", "last"))
 
@@ -89,11 +89,12 @@ func TestAReviewByKeyboardAndByMouse(t *testing.T) {
 func TestAReviewTakesNoKeystrokesAndYieldsToTheUsersEdits(t *testing.T) {
 	o := newObsidian(t, map[string]string{"A.md": "# Plan\n", "B.md": "[[A#Plan]]\n"})
 	o.do("open", "A.md")
+	o.click(".cm-line") // gives the window the focus
 	o.do("select", "Plan")
 	wantReply := o.propose(o.agent(), "A.md", "# Scheme\n")
-	o.expect(".mod-damage", "B.md:1 [[A#Plan]]")
+	o.expect(`[data-title="Review: A.md"] .mod-damage`, "B.md:1 [[A#Plan]]")
 
-	o.press("X" + kb.Enter)
+	o.typeLine("X")
 	o.press(kb.Enter, kb.ModifierCtrl, kb.ModifierShift)
 	o.expect(".mod-obstacle", "edits of yours")
 	wantAll(t, o.eval("user.note().getViewData()"), "# X\n\n")
@@ -106,13 +107,13 @@ func TestAReviewTakesNoKeystrokesAndYieldsToTheUsersEdits(t *testing.T) {
 
 	must(t, os.WriteFile(filepath.Join(o.root, "A.md"), []byte("# Plan\n"), 0o644))
 	o.until(`!document.querySelector(".vaultlink-accept").disabled`)
-	o.press("# Plan" + kb.Enter)
+	o.typeLine("# Plan")
 	o.expectNo(".mod-damage > *")
 	o.click(".vaultlink-accept")
 	wantReply("FILE_SAVED", "# Plan\n# Scheme\n")
 }
 
-func TestOnlyATabClosedByHandIsARejection(t *testing.T) {
+func TestOnlyAReviewClosedByHandIsARejection(t *testing.T) {
 	o := newObsidian(t, map[string]string{"A.md": "old\n"})
 	agent := o.agent()
 	wantReply := o.propose(agent, "A.md", "new\n")
@@ -169,7 +170,7 @@ func TestAReviewOfALongCRLFNoteShowsOnlyItsChanges(t *testing.T) {
 }
 
 // With each change rejected the text must be the note's again, which the sidecar calls a rejection.
-func TestSettlingEachChangeGivesExactlyOneOfTheTexts(t *testing.T) {
+func TestSettlingEachChangeOfAReviewGivesOneOfItsTexts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"\n", "\n", "\n\n\n", "word", " ", "😀", "😁", "漢字", "\t", "a\rb"}
 	text := func() (s string) {
@@ -202,7 +203,7 @@ func TestSettlingEachChangeGivesExactlyOneOfTheTexts(t *testing.T) {
 func TestAReviewFollowsTheTheme(t *testing.T) {
 	before := readFile(t, "testdata/review/before.md")
 	o := newObsidian(t, map[string]string{"Garden/Spring plan.md": before, "Garden/Calendar.md": "See [[Spring plan#Watering]].\n"})
-	o.act(chromedp.EmulateViewport(1000, 660, chromedp.EmulateScale(1.5)))
+	o.act(chromedp.EmulateViewport(1100, 740, chromedp.EmulateScale(1.5)))
 	o.propose(o.agent(), "Garden/Spring plan.md", readFile(t, "testdata/review/after.md"))
 	o.expect(".mod-damage", "Calendar.md")
 	o.do("run", "review-focus")

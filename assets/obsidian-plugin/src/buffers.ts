@@ -1,4 +1,4 @@
-import { type App, MarkdownView } from "obsidian";
+import { type App, MarkdownView, type TAbstractFile } from "obsidian";
 import type { Sidecar } from "./sidecar";
 
 /** Tells the sidecar of text that the editor holds and the disk does not. */
@@ -17,7 +17,7 @@ export class Buffers {
 	) {
 		sidecar.onConnect(() => {
 			this.reported.clear();
-			this.views().forEach((view) => this.touch(view));
+			this.touchOpen();
 		});
 	}
 
@@ -27,6 +27,13 @@ export class Buffers {
 		if (byUser) this.typed.add(view.file.path);
 	}
 
+	/** Has the next flush look at one open file, or at all of them. */
+	touchOpen(only?: TAbstractFile): void {
+		for (const view of this.views()) {
+			if (view.file && (!only || view.file === only) && !this.edited.has(view.file.path)) this.touch(view);
+		}
+	}
+
 	/** As of the last flush. */
 	isUnsaved(path: string): boolean {
 		return this.reported.has(path);
@@ -34,9 +41,10 @@ export class Buffers {
 
 	/** Brings the sidecar up to date. Only notes edited since they were last saved cost anything. */
 	flush(): Promise<void> {
-		return (this.flushing = this.flushing.then(async () => {
+		const run = async () => {
 			for (const [path, view] of [...this.edited]) await this.report(path, view);
-		}));
+		};
+		return (this.flushing = this.flushing.then(run, run));
 	}
 
 	/** Has Obsidian save a note now, and says whether there was anything to save. */

@@ -1,5 +1,5 @@
 import type { ViewUpdate } from "@codemirror/view";
-import { debounce, ItemView, type Modifier, Platform, Scope, type WorkspaceLeaf } from "obsidian";
+import { debounce, ItemView, type Modifier, Platform, Scope, type ViewStateResult, type WorkspaceLeaf } from "obsidian";
 import { Comparison } from "./comparison";
 import type { Proposal } from "./protocol";
 import { attempt } from "./sidecar";
@@ -44,6 +44,7 @@ export class ReviewView extends ItemView {
 	typed = false;
 
 	private judge?: Judge;
+	private fileName?: string;
 	private total = 0;
 	private readonly barEl = this.contentEl.createDiv("vaultlink-bar");
 	private readonly summaryEl = this.barEl.createDiv("vaultlink-title");
@@ -70,7 +71,13 @@ export class ReviewView extends ItemView {
 	}
 
 	getDisplayText(): string {
-		return this.proposal ? `Review: ${this.proposal.path.split("/").at(-1)}` : "Review";
+		return this.fileName ? `Review: ${this.fileName}` : "Review";
+	}
+
+	// Obsidian reads the tab's title after this, and before `show`.
+	override async setState(state: { path?: string }, result: ViewStateResult): Promise<void> {
+		this.fileName = state.path?.split("/").at(-1);
+		await super.setState(state, result);
 	}
 
 	override getIcon(): string {

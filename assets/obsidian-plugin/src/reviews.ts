@@ -42,7 +42,7 @@ export class Reviews {
 		const leaf = this.workspace.getLeaf(restoreFocus ? "split" : "tab");
 		restoreFocus?.();
 		try {
-			await leaf.setViewState({ type: reviewType, active: false });
+			await leaf.setViewState({ type: reviewType, active: false, state: { path: proposal.path } });
 			if (!restoreFocus) this.workspace.setActiveLeaf(leaf, { focus: false });
 			await leaf.loadIfDeferred();
 			return { rejected: await this.verdict(leaf, proposal, ended) };
@@ -55,34 +55,40 @@ export class Reviews {
 	/** Resolves when the review is over, to whether the user rejected it. */
 	private verdict({ view }: WorkspaceLeaf, proposal: Proposal, ended: AbortSignal): Promise<boolean> {
 		if (!(view instanceof ReviewView)) throw new Error("Obsidian could not open the review's tab");
-		const { id } = proposal;
-		let accepting = false;
-		return new Promise((resolve) => {
+		const { id, path } = proposal;
+		let decided = false;
+		// Whatever else ends a review, what the user wrote in it is not lost.
+		const rescue = () => {
+			if (view.typed && !decided && view.comparison) offerCopy(path, view.comparison.text);
+		};
+		const over = new Promise<boolean>((resolve) => {
 			if (ended.aborted) return resolve(false);
-			ended.addEventListener("abort", () => {
-				if (view.typed && !accepting && view.comparison) offerCopy(proposal.path, view.comparison.text);
-				resolve(false);
-			});
+			ended.addEventListener("abort", () => resolve(false));
 			view.show(
 				{ ...proposal, obstacle: this.obstacles.get(id) ?? "" },
 				{
 					accept: async (text) => {
-						accepting = true;
 						await this.selection.flush();
+						if (decided) return;
+						decided = true;
 						await this.sidecar.request("review-accept", { id, text }).catch((error: unknown) => {
-							accepting = false;
-							if (ended.aborted && view.typed) offerCopy(proposal.path, text);
+							decided = false;
+							if (ended.aborted) rescue();
 							throw error;
 						});
 					},
-					reject: () => resolve(true),
+					reject: () => {
+						decided = true;
+						resolve(true);
+					},
 					// Obsidian also closes our tabs as it unloads the plugin. A moment later the
 					// connection has gone too, so only a tab closed by hand counts as a rejection.
 					closed: () => window.setTimeout(() => resolve(true)),
-					damage: async (text) => (await this.sidecar.request<string[] | undefined>("review-damage", { id, text }).catch(() => [])) ?? [],
+					damage: async (text) => (await this.sidecar.request<string[] | null>("review-damage", { id, text }).catch(() => null)) ?? [],
 				},
 			);
 		});
+		return over.finally(rescue);
 	}
 
 	private addCommands(plugin: Plugin): void {

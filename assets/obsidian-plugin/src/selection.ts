@@ -1,6 +1,6 @@
 import type { Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
-import { debounce, type EditorPosition, editorInfoField, FileView, MarkdownView, type Plugin } from "obsidian";
+import { debounce, type EditorPosition, editorInfoField, FileView, MarkdownView, type Plugin, type TAbstractFile } from "obsidian";
 import type { Buffers } from "./buffers";
 import { cellSelection } from "./cells";
 import type { Passage, Position, Selection } from "./protocol";
@@ -41,7 +41,12 @@ export class SelectionTracker {
 		plugin.registerEvent(workspace.on("file-open", () => this.follow()));
 		plugin.registerEvent(workspace.on("layout-change", () => this.follow()));
 		plugin.registerEvent(workspace.on("window-open", (popout) => this.watch(popout.doc)));
-		plugin.registerEvent(vault.on("rename", () => this.follow()));
+		const changed = (file: TAbstractFile) => {
+			buffers.touchOpen(file);
+			this.follow();
+		};
+		plugin.registerEvent(vault.on("rename", changed));
+		plugin.registerEvent(workspace.on("quick-preview", changed)); // a box ticked in reading view passes no editor
 		plugin.registerEvent(vault.on("modify", () => this.reportSoon()));
 		workspace.onLayoutReady(() => this.start());
 		sidecar.onConnect(() => {

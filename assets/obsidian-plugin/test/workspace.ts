@@ -47,6 +47,11 @@ export class View extends Component {
 		return "empty";
 	}
 
+	getDisplayText(): string {
+		return "";
+	}
+
+	async setState(_state: object): Promise<void> {}
 	async onOpen(): Promise<void> {}
 	async onClose(): Promise<void> {}
 }
@@ -85,7 +90,7 @@ export class Leaf {
 		return this.deferred ?? { type: this.view.getViewType(), state: { file: (this.view as FileView).file?.path } };
 	}
 
-	async setViewState({ type, active }: { type: string; active?: boolean }): Promise<void> {
+	async setViewState({ type, active, state = {} }: { type: string; active?: boolean; state?: object }): Promise<void> {
 		const create = app.viewTypes.get(type);
 		if (!create) throw new Error(`no view of type ${type}`);
 		if (type !== this.view.getViewType()) {
@@ -94,6 +99,8 @@ export class Leaf {
 			this.el.replaceChildren(this.view.containerEl);
 			await this.view.onOpen();
 		}
+		await this.view.setState(state);
+		this.el.dataset.title = this.view.getDisplayText();
 		if (active) app.workspace.setActiveLeaf(this);
 	}
 
