@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"vaultlink/installer/receipt"
 	"vaultlink/sidecar/agents"
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/settings"
@@ -33,6 +34,9 @@ func LaunchLine(ctx context.Context, l agents.Launch) (string, error) {
 func makeLockFolder(ctx context.Context, agent agents.Agent, root string) error {
 	s, err := settings.Load()
 	if err != nil || slices.Contains(agents.LockFolders(s), agent.LockFolder(s)) {
+		return err
+	}
+	if err := receipt.Expect(agent.LockFolder(s)); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(agent.LockFolder(s), 0o700); err != nil {

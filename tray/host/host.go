@@ -67,7 +67,7 @@ func PickFolder(ctx context.Context) (string, error) {
 			continue
 		case err == nil:
 			return strings.TrimRight(string(out), "\r\n"), nil
-		case cmd.ProcessState.ExitCode() == 1 || ctx.Err() != nil: // each picker exits 1 on Cancel
+		case cmd.ProcessState.ExitCode() == 1: // each picker exits 1 on Cancel
 			return "", nil
 		}
 		return "", fmt.Errorf("the folder picker failed (%w); run `vaultlink enable FOLDER` instead", err)
