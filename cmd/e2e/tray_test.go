@@ -5,11 +5,18 @@ package e2e
 import (
 	"fmt"
 	"html"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/gorilla/websocket"
+
+	"vaultlink/assets"
+	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 )
 
@@ -178,4 +185,30 @@ func TestTrayKeepsServingOnDamagedSettings(t *testing.T) {
 	if awaitSidecar(d.world, root, 0).PID != pid {
 		t.Error("the sidecar was restarted")
 	}
+}
+
+func TestTrayOpensRecentChangesInObsidian(t *testing.T) {
+	d, _, root := startWork(t)
+	sidecar := d.sidecar(root)
+	dialer := websocket.Dialer{Subprotocols: []string{"vaultlink", "token." + sidecar.Token}}
+	plugin, response, err := dialer.Dial("ws://"+settings.Address(sidecar.Status.Port)+"/editor?version="+assets.Version, nil)
+	must(t, err)
+	defer response.Body.Close()
+	defer plugin.Close()
+	d.click("● Work: ready, Obsidian connected > Recent changes")
+	must(t, plugin.SetReadDeadline(time.Now().Add(patience)))
+	for message := (struct{ Method string }{}); !strings.Contains(strings.ToLower(message.Method), "changes"); {
+		must(t, plugin.ReadJSON(&message))
+	}
+	await(t, "the hint to go", func() bool { return !strings.Contains(d.run("status"), "reload Obsidian") })
+}
+
+func TestTrayOfTheDemoShowsOnlyItsVault(t *testing.T) {
+	d := newDesktop(newWorld(t))
+	listVaults(d.world, namedVault(d.world, "Work"))
+	demo := d.start("demo")
+	d.shows("Quit")
+	wantNone(t, fmt.Sprint(slices.Collect(maps.Keys(d.menu()))), "Work", "[ ]", "no vaults")
+	d.click("Quit")
+	demo.succeed()
 }
