@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"vaultlink/graph"
@@ -32,6 +33,10 @@ func (c *Checker) checkSubpath(found *findings, link note.Link, to *graph.File, 
 func (c *Checker) has(n *note.Note, subpath string) bool {
 	part := subpath[1:]
 	if len(n.Headings)+len(n.Blocks) < 50 || part == "" || strings.ContainsAny(part, "#[") {
+		// Most links spell their heading exactly, which spares normalising them all.
+		if slices.ContainsFunc(n.Headings, func(h note.Heading) bool { return h.Title.Of(n.Text) == part }) && !strings.Contains(part, "#") {
+			return true
+		}
 		_, found := n.Find(subpath)
 		return found
 	}
