@@ -43,15 +43,21 @@ func IsMarkdown(path string) bool { return hasSuffixFold(path, ".md") }
 // NewFile parses a note or a canvas; any other file is an attachment. The path
 // is spelled as on disk.
 func NewFile(path, text string, stamp Stamp) *File {
-	f := NewAttachment(path, stamp)
-	switch {
-	case IsMarkdown(path):
-		f.Note = note.Parse(text)
-	case HasText(path):
-		f.Note = note.ParseCanvas(text)
-	default:
-		return f
+	if !HasText(path) {
+		return NewAttachment(path, stamp)
 	}
+	parse := note.ParseCanvas
+	if IsMarkdown(path) {
+		parse = note.Parse
+	}
+	// Apart, the two have the sizes of the parser's garbage, which would leave
+	// holes between them all over the heap.
+	both := &struct {
+		file File
+		note note.Note
+	}{File{Path: norm.NFC.String(path), Stamp: stamp, diskPath: path}, *parse(text)}
+	f := &both.file
+	f.Note = &both.note
 	f.linkKeys = make([]nameKey, len(f.Note.Links))
 	for i, link := range f.Note.Links {
 		f.linkKeys[i] = keyOf(f.linkPath(link))

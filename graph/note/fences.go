@@ -22,7 +22,7 @@ func (s *scanner) openFence(l *leafState, _ ast.Node) bool {
 }
 
 func (s *scanner) continueFence(l *leaf, span Span, reader text.Reader) parser.State {
-	line := strings.TrimRight(span.Of(s.text), " \t")
+	line := trimmed(s.text, int(span.Start), int(span.End)).Of(s.text)
 	if line != "" {
 		l.span.End = span.End
 	} else if l.kind == math && s.underList && isTopLevel(l) {

@@ -81,7 +81,7 @@ func prepare(dest string) string {
 	if !isASCII(dest) {
 		dest = norm.NFC.String(strings.ReplaceAll(dest, "\u00a0", " "))
 	}
-	return strings.TrimFunc(dest, isSpace)
+	return trimmed(dest, 0, len(dest)).Of(dest)
 }
 
 // isSpace is white space as JavaScript trims it.

@@ -135,7 +135,12 @@ func lineAt(text string, offset int) (end, next int) {
 
 // trimmed returns the span of text[start:end] without white space at either end.
 func trimmed(text string, start, end int) Span {
+	if start < end && isVisibleASCII(text[start]) && isVisibleASCII(text[end-1]) {
+		return SpanOf(start, end)
+	}
 	left := strings.TrimLeftFunc(text[start:end], isSpace)
 	start = end - len(left)
 	return SpanOf(start, start+len(strings.TrimRightFunc(left, isSpace)))
 }
+
+func isVisibleASCII(c byte) bool { return ' ' < c && c <= '~' }
