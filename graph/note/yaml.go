@@ -48,11 +48,11 @@ type anchor struct {
 
 func parseSyntax(source string) (*ast.File, error) {
 	if len(source) > maxYAMLBytes {
-		return nil, fmt.Errorf("nested YAML is over %d KB", maxYAMLBytes>>10)
+		return nil, fmt.Errorf("the frontmatter is too complex for its size, over %d KB", maxYAMLBytes>>10)
 	}
 	tokens := lexer.Tokenize(source)
 	if len(tokens) > maxYAMLTokens {
-		return nil, fmt.Errorf("nested YAML is over %d tokens", maxYAMLTokens)
+		return nil, fmt.Errorf("the frontmatter is too complex, over %d tokens", maxYAMLTokens)
 	}
 	return parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 }

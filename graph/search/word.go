@@ -49,30 +49,43 @@ func newProbe(prefix string) probe {
 // misfit has a zero byte for each of the eight bytes that fits.
 func (p probe) misfit(eight uint64) uint64 { return (eight | p.ignore) ^ p.want }
 
+// zeroBytes sets the high bit of the lowest zero byte, and maybe of later bytes.
+func zeroBytes(eight uint64) uint64 { return (eight - eachByte) &^ eight & highBits }
+
 func load(s string) uint64 {
-	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // index returns the offset of the word in text[from:], or -1.
 func (w *word) index(text string, from int) int {
-	first, last := w.first, w.last
-	at, end := from, len(text)-len(w.text)
-	for ; at+7 <= end; at += 8 {
-		misfit := first.misfit(load(text[at+first.offset:at+first.offset+8])) | last.misfit(load(text[at+last.offset:at+last.offset+8]))
-		for zeros := (misfit - eachByte) &^ misfit & highBits; zeros != 0; zeros &= zeros - 1 {
-			if i := at + bits.TrailingZeros64(zeros)/8; w.starts(text[i:]) {
-				return i
-			}
-		}
-	}
-	for ; at <= end; at++ {
-		if byte(last.misfit(uint64(text[at+last.offset]))) == 0 && w.starts(text[at:]) {
+	for at := from; at+len(w.text) <= len(text); at++ {
+		at += w.skip(text[at+w.first.offset:], text[at+w.last.offset:])
+		if w.starts(text[at:]) {
 			return at
 		}
 	}
 	return -1
+}
+
+// skip counts the places at which the word cannot start, given the text from
+// each probe's offset on. It makes no call, so its state stays in registers.
+func (w *word) skip(firsts, lasts string) int {
+	first, last, at := w.first, w.last, 0
+	for ; at+16 <= len(lasts); at += 16 {
+		a, b := firsts[at:at+16], lasts[at:at+16]
+		low := zeroBytes(first.misfit(load(a)) | last.misfit(load(b)))
+		high := zeroBytes(first.misfit(load(a[8:])) | last.misfit(load(b[8:])))
+		if low != 0 {
+			return at + bits.TrailingZeros64(low)/8
+		} else if high != 0 {
+			return at + 8 + bits.TrailingZeros64(high)/8
+		}
+	}
+	for at < len(lasts) && byte(last.misfit(uint64(lasts[at]))) != 0 {
+		at++
+	}
+	return at
 }
 
 func (w *word) starts(text string) bool {
