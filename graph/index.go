@@ -20,11 +20,13 @@ func stem(path string) string {
 	return name
 }
 
-// keyOf is FNV-1a over the stem's lower-case letters.
+// keyOf is FNV-1a over the stem, in lower case and without spaces, whose kind may differ.
 func keyOf(path string) nameKey {
 	key := nameKey(2166136261)
 	for _, r := range stem(path) {
-		key = (key ^ nameKey(unicode.ToLower(r))) * 16777619
+		if !unicode.IsSpace(r) {
+			key = (key ^ nameKey(unicode.ToLower(r))) * 16777619
+		}
 	}
 	return key
 }

@@ -32,8 +32,8 @@ func (s *Snapshot) Resolve(from, linkPath string) Resolution {
 	if len(candidates) == 1 && name == linkPath {
 		return Resolution{File: candidates[0]}
 	}
-	folder, _ := splitPath(strings.ToLower(from))
-	path := joinRelative(folder, strings.ToLower(linkPath)+extension)
+	folder, _ := splitPath(fold(from))
+	path := joinRelative(folder, fold(linkPath)+extension)
 	r := choose(candidates, folder, path)
 	r.Unfollowed = r.File == nil && s.isUnfollowed(path)
 	return r
@@ -64,7 +64,13 @@ func filesNamed(files []*File, name, extension string) []*File {
 	})
 }
 
-func sameName(a, b string) bool { return a == b || strings.ToLower(a) == strings.ToLower(b) } //nolint:staticcheck // Obsidian lowers; folding differs for a few letters.
+func sameName(a, b string) bool { return a == b || fold(a) == fold(b) }
+
+// fold returns the form in which paths are compared: in lower case, and with
+// plain spaces for no-break ones, which macOS puts in the names of screenshots.
+func fold(path string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(path), "\u00a0", " "), "\u202f", " ")
+}
 
 // joinRelative joins a path that starts with ./ or ../ to a folder. Dots in
 // the middle of a path mean nothing, and the root is its own parent.
@@ -81,7 +87,7 @@ func joinRelative(folder, path string) string {
 }
 
 // choose picks among files of the right name. The folder is the linking
-// note's, and like path it is in lower case. As in Obsidian, prefixes and
+// note's, and like path it is folded. As in Obsidian, prefixes and
 // suffixes are compared as plain strings, not by segment.
 func choose(candidates []*File, folder, path string) Resolution {
 	path, rooted := strings.CutPrefix(path, "/")
@@ -89,14 +95,14 @@ func choose(candidates []*File, folder, path string) Resolution {
 	var bestNear bool
 	var bestLength int
 	for _, f := range candidates {
-		lower := strings.ToLower(f.Path)
-		if lower == path {
+		folded := fold(f.Path)
+		if folded == path {
 			return Resolution{File: f}
 		}
-		if rooted || !strings.HasSuffix(lower, path) {
+		if rooted || !strings.HasSuffix(folded, path) {
 			continue
 		}
-		near, length := strings.HasPrefix(lower, folder), note.Units(f.Path)
+		near, length := strings.HasPrefix(folded, folder), note.Units(f.Path)
 		switch {
 		case best.File == nil, near && !bestNear, near == bestNear && length < bestLength:
 			best, bestNear, bestLength = Resolution{File: f}, near, length
@@ -107,12 +113,12 @@ func choose(candidates []*File, folder, path string) Resolution {
 	return best
 }
 
-// isUnfollowed reports whether a lower-case link path leads through a folder
+// isUnfollowed reports whether a folded link path leads through a folder
 // that is not read. Like any link, it may leave out the folders above.
 func (s *Snapshot) isUnfollowed(path string) bool {
 	path = strings.TrimPrefix(path, "/")
 	for _, folder := range s.options.Unfollowed {
-		for tail := strings.ToLower(folder) + "/"; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
+		for tail := fold(folder) + "/"; tail != ""; _, tail, _ = strings.Cut(tail, "/") {
 			if strings.HasPrefix(path, tail) {
 				return true
 			}

@@ -61,6 +61,12 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+func TestNoBreakSpacesInNames(t *testing.T) {
+	const path = "a\u00a0b/1.00\u202fPM.png"
+	s := graphtest.Snapshot(map[string]string{path: "", "n.md": "![[" + path + "]] ![[1.00 PM.png]] ![[1.00PM.png]]"})
+	equal(t, backlinks(s.Public(), path), []string{"n.md ![[" + path + "]] 2"})
+}
+
 func TestATieIsStableAndReported(t *testing.T) {
 	got := vaultOf("c/N.md b/N.md a/N.md").Resolve("s.md", "N")
 	if !got.Ambiguous || pathOf(got.File) != "a/N.md" || pathOf(got.Rival) != "b/N.md" {

@@ -3,7 +3,6 @@ package note
 import (
 	"encoding/json"
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -11,25 +10,36 @@ import (
 // backgrounds, and the links in its text cards. Broken JSON has none.
 func ParseCanvas(text string) *Note {
 	n := &Note{Text: text, cardSubpaths: map[int32]Span{}}
-	for _, card := range canvasCards(text) {
-		switch card["type"].text {
-		case "text":
-			for _, link := range Parse(card["text"].text).Links {
-				if !link.InProperty {
-					n.Links = append(n.Links, card["text"].place(link))
-				}
+	whole := SpanOf(textStart(text), len(text))
+	if !json.Valid([]byte(whole.Of(text))) {
+		return n
+	}
+	for key, cards := range jsonMembers(text, whole) {
+		if key == "nodes" {
+			for _, card := range jsonMembers(text, cards) {
+				n.addCard(stringFields(text, card))
 			}
-		case "file":
-			n.addFileLink(card["file"])
-			if subpath := card["subpath"]; strings.HasPrefix(subpath.text, "#") {
-				n.cardSubpaths[card["file"].start] = subpath.span(SpanOf(0, len(subpath.text)))
-			}
-		case "group":
-			n.addFileLink(card["background"])
 		}
 	}
-	n.Links = slices.Clip(n.Links)
 	return n
+}
+
+func (n *Note) addCard(card map[string]literal) {
+	switch card["type"].text {
+	case "text":
+		for _, link := range Parse(card["text"].text).Links {
+			if !link.InProperty {
+				n.Links = append(n.Links, card["text"].place(link))
+			}
+		}
+	case "file":
+		n.addFileLink(card["file"])
+		if subpath := card["subpath"]; strings.HasPrefix(subpath.text, "#") {
+			n.cardSubpaths[card["file"].start] = subpath.span(SpanOf(0, len(subpath.text)))
+		}
+	case "group":
+		n.addFileLink(card["background"])
+	}
 }
 
 func (n *Note) addFileLink(path literal) {
@@ -38,28 +48,15 @@ func (n *Note) addFileLink(path literal) {
 	}
 }
 
-// canvasCards returns the string fields of each of a canvas's nodes.
-func canvasCards(text string) []map[string]literal {
-	var cards []map[string]literal
-	start := textStart(text)
-	if !json.Valid([]byte(text[start:])) {
-		return nil
-	}
-	for key, nodes := range jsonMembers(text, SpanOf(start, len(text))) {
-		if key != "nodes" {
-			continue
-		}
-		for _, node := range jsonMembers(text, nodes) {
-			card := map[string]literal{}
-			for field, value := range jsonMembers(text, node) {
-				if text[value.Start] == '"' {
-					card[field] = DoubleQuoted.decode(text, Span{value.Start + 1, value.End - 1})
-				}
-			}
-			cards = append(cards, card)
+// stringFields returns the strings of a JSON object.
+func stringFields(text string, object Span) map[string]literal {
+	fields := map[string]literal{}
+	for key, value := range jsonMembers(text, object) {
+		if text[value.Start] == '"' {
+			fields[key] = DoubleQuoted.decode(text, Span{value.Start + 1, value.End - 1})
 		}
 	}
-	return cards
+	return fields
 }
 
 // jsonMembers yields where each value of an object or array is written, with

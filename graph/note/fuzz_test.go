@@ -11,6 +11,7 @@ import (
 func FuzzParse(f *testing.F) {
 	f.Add("---\na: \"[[b]]\"\nc: {d: ['[e](f)']}\n---\n# h [[i#j|k]]\n\n- l ^m\n\t> n #o\n\n%%\n[p](<q> 'r')\n%% s\n")
 	f.Add("a\n==\n|b|c|\n|-|-|\n|[[d\\|e]]|\n\n^f\n[^g]: `h` $i$ <j k='l'>\n\n    m\n```\n$$\n<!-- n")
+	f.Add("---\n? a\n: &b !c |\n  [[d]]\ne: *b\nf: {{g}}\n<<: [h, {i: \"[[j\\n]]\"}]\n...\n%k\n---\n1. l\n\t-\t\tm\n>\t%%\n")
 	f.Add(`{"nodes":[{"type":"text","text":"[[a\u00e9]]\n"},{"type":"file","file":"b"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		n := Parse(text)
@@ -40,6 +41,8 @@ func checkSpans(t *testing.T, n *Note) {
 	for i, link := range n.Links {
 		within(whole, link.Span)
 		within(link.Span, link.Dest)
+		path, subpath := n.Spelling(link)
+		within(whole, path, subpath)
 		if i > 0 && link.Start < n.Links[i-1].Start {
 			t.Errorf("links are out of order: %v", n.Links)
 		}
