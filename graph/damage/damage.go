@@ -82,6 +82,15 @@ func (r Report) CausedBy(path string) Report {
 	return Report{breaks, map[string]int{path: r.private[path]}}
 }
 
+// Links counts all the broken links.
+func (r Report) Links() int {
+	links := r.Private()
+	for _, b := range r.Breaks {
+		links += len(b.Links)
+	}
+	return links
+}
+
 // Private counts the broken links that are in or to private notes.
 func (r Report) Private() (links int) {
 	for _, n := range r.private {

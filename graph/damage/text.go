@@ -18,10 +18,7 @@ const (
 
 // Text is the report for a model, or "" if nothing broke.
 func (r Report) Text() string {
-	total := r.Private()
-	for _, b := range r.Breaks {
-		total += len(b.Links)
-	}
+	total := r.Links()
 	if total == 0 {
 		return ""
 	}
@@ -32,6 +29,15 @@ func (r Report) Text() string {
 			return text
 		}
 	}
+}
+
+// Summary is the report with a count alone, or "" if nothing broke.
+func (r Report) Summary() string {
+	if r.Links() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("vaultlink: your earlier changes broke %s in the vault. `vaultlink check` lists those that lead nowhere; "+
+		"`vaultlink changes` lists the changes. Mend them, or tell the user.", count(r.Links(), "link"))
 }
 
 // Lines gives a line for each of at most limit breaks, then the counts of the rest.

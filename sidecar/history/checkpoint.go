@@ -95,7 +95,7 @@ func (r *Recorder) record(t *tool, changes []graph.Change) {
 		return
 	}
 	for _, c := range changes {
-		r.noteUntold(t.actor, c.Path, c.Before)
+		r.untoldOf(t.actor).add(c.Path, c.Before)
 	}
 	e := entry{Steps: stepsOf(changes, r.last)}
 	if !t.ended {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"vaultlink/graph"
-	"vaultlink/graph/damage"
 	"vaultlink/graph/note"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/vault"
@@ -65,9 +64,9 @@ type Recorder struct {
 	last    *graph.View // the vault at the last checkpoint
 	running []*tool     // oldest first
 	turns   map[turnKey]*turn
-	// untold holds the files that each actor changed since its last report, as
-	// they were before: nil if there was none.
-	untold map[actor]map[string]*graph.File
+	untold  map[actor]*untold
+	// slowReport is the time past which making a report again would not get it to a hook.
+	slowReport time.Duration
 }
 
 // New makes a Recorder.
@@ -75,7 +74,7 @@ func New(c Config) *Recorder {
 	return &Recorder{
 		config: c, store: storeOf(c.Root),
 		typing: typing{abs: c.Vault.Abs, notes: map[string]*typedNote{}},
-		turns:  map[turnKey]*turn{}, untold: map[actor]map[string]*graph.File{},
+		turns:  map[turnKey]*turn{}, untold: map[actor]*untold{}, slowReport: 500 * time.Millisecond,
 	}
 }
 
@@ -180,49 +179,6 @@ func (r *Recorder) forget(e Event) {
 			delete(r.untold, a)
 		}
 	}
-}
-
-func (r *Recorder) noteUntold(a actor, path string, before *graph.File) {
-	if r.untold[a] == nil {
-		r.untold[a] = map[string]*graph.File{}
-	}
-	if _, known := r.untold[a][path]; !known {
-		r.untold[a][path] = before
-	}
-}
-
-// handOver leaves what a subagent was never told to its main agent.
-func (r *Recorder) handOver(subagent actor) {
-	for path, before := range r.untold[subagent] {
-		r.noteUntold(actor{session: subagent.session}, path, before)
-	}
-	delete(r.untold, subagent)
-}
-
-// report compares the vault with what it would be without the actor's changes,
-// so that nobody else's breaks are laid at its door.
-func (r *Recorder) report(ctx context.Context, a actor) string {
-	if len(r.untold[a]) == 0 || r.config.Vault.Paused() != nil {
-		return ""
-	}
-	now, err := r.config.Vault.Disk(ctx, vault.Recent)
-	if err != nil {
-		return ""
-	}
-	var put []*graph.File
-	var remove []string
-	for path, before := range r.untold[a] {
-		if before == nil {
-			remove = append(remove, path)
-		} else {
-			put = append(put, before)
-		}
-	}
-	text := damage.Between(now.Whole().With(put, remove).View(now.Private), now).Text()
-	if ctx.Err() == nil { // otherwise the hook has gone, and the next one tells
-		delete(r.untold, a)
-	}
-	return text
 }
 
 func (r *Recorder) prune() {

@@ -33,6 +33,7 @@ func TestABreakMendedInTheSameBatchIsNotTold(t *testing.T) {
 
 func TestAReportWaitsForAHookThatCanDeliverIt(t *testing.T) {
 	r := newRig(t, linked)
+	r.slowReport = time.Hour
 	call := r.prompt("s", "go").begin("Bash", "")
 	r.rm("Q.md")
 	gaveUp, cancel := context.WithCancel(t.Context())
@@ -45,6 +46,18 @@ func TestAReportWaitsForAHookThatCanDeliverIt(t *testing.T) {
 	r.vault.Configure(r.settings.Vault(r.root))
 	r.wantReport(call.send("PostToolBatch"), "Q.md is gone")
 	r.wantTurns("go: deleted Q.md")
+}
+
+func TestAReportTooSlowForAnyHookBecomesACount(t *testing.T) {
+	r := newRig(t, linked)
+	r.slowReport = -1
+	call := r.prompt("s", "go").begin("Bash", "")
+	r.rm("Q.md")
+	call.send("PostToolUse")
+	call.base.Name = "PostToolBatch"
+	r.Observe(&impatient{Context: t.Context(), asked: true}, call.base)
+	r.wantReport(call.bash(func() { r.rm("P.md") }), "earlier changes broke 1 link", "P.md is gone")
+	r.wantReport(call.send("PostToolBatch"))
 }
 
 // impatient is the context of a hook that gives up right after it is first asked.
