@@ -197,7 +197,11 @@ func fold(text string) string {
 	return strings.ToLower(text)
 }
 
-// foldAbsolute gives a folder with slashes, a final one included.
+// foldAbsolute gives a folder with slashes, a final one included. As in Claude
+// Code's rules, C:\a is /c/a.
 func foldAbsolute(folder string) string {
+	if len(filepath.VolumeName(folder)) == len("C:") {
+		folder = "/" + folder[:1] + folder[2:]
+	}
 	return strings.TrimSuffix(fold(filepath.ToSlash(folder)), "/") + "/"
 }
