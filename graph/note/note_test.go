@@ -230,6 +230,13 @@ func TestHidden(t *testing.T) {
 	})
 }
 
+func TestOneNoteLeavesNothingForTheNext(t *testing.T) {
+	Parse("a long line of text\n\n***\n\n- a")
+	if n := Parse("***\n---"); len(n.Headings) > 0 {
+		t.Error("a rule was read as a paragraph")
+	}
+}
+
 func TestSplit(t *testing.T) {
 	if path, subpath := Split(" a/e\u0301#b#c|d#e"); path != "a/é" || subpath != "#b#c" {
 		t.Errorf("got %q, %q", path, subpath)

@@ -66,6 +66,10 @@ func (s *scanner) release() {
 	s.noteState = noteState{}
 	s.links, s.headings, s.blocks = s.links[:0], s.headings[:0], s.blocks[:0]
 	s.tags, s.comments = s.tags[:0], s.comments[:0]
+	// Goldmark keeps offsets in the context, which would mislead it in the next note.
+	for key := range parser.ContextKeyMax + 1 {
+		s.context.Set(key, nil)
+	}
 	scanners.Put(s)
 }
 
