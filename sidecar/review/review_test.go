@@ -112,6 +112,7 @@ func TestAcceptingGivesTheTabsTextInTheProposalsForm(t *testing.T) {
 		"CRLF note":             {"a\r\nb\r\n", "a\nB\n", "a\nB!\n", saved("a\nB!\n")},
 		"CRLF note, all undone": {"a\r\nb\r\n", "a\nB\n", "a\nb\n", []string{"DIFF_REJECTED"}},
 		"CRLF proposal":         {"a\r\nb\r\n", "a\r\nB\r\n", "a\nB!\n", saved("a\r\nB!\r\n")},
+		"CRLF pasted":           {"a\nb\n", "a\nB\n", "a\r\nC\r\n", saved("a\nC\n")},
 		"mixed proposal":        {"a\nb\n", "a\r\nB\n", "a\nB\n", saved("a\r\nB\n")},
 		"BOM":                   {"\ufeffa\nb\n", "\ufeffa\nB\n", "a\nB!\n", saved("\ufeffa\nB!\n")},
 	} {

@@ -22,6 +22,7 @@ func accepted(original, proposed, text string) outcome {
 	case asEdited(original):
 		return rejected() // each change was
 	default:
+		text = strings.ReplaceAll(text, "\r\n", "\n") // pasted from Windows
 		if crlf := strings.Count(proposed, "\r\n"); crlf*2 > strings.Count(proposed, "\n") {
 			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}

@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import * as merge from "@codemirror/merge";
-import { EditorState, type Extension, Text } from "@codemirror/state";
+import { ChangeSet, EditorState, type Extension, Text } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { setIcon } from "obsidian";
 import type { Layout } from "./protocol";
@@ -54,8 +54,7 @@ export class Comparison {
 
 	/** Settles the change at the cursor, and moves to the one after it. */
 	settle(verdict: Verdict): void {
-		const change = this.changeAtCursor(this.editor.state);
-		if (change) this.settleChange(change, verdict);
+		this.settleChange(this.changeAt(this.editor.state.selection.main.head), verdict);
 		const next = this.changes.find(({ fromB }) => fromB >= this.editor.state.selection.main.head) ?? this.changes[0];
 		if (next) this.editor.dispatch({ selection: { anchor: next.fromB }, scrollIntoView: true });
 	}
@@ -73,7 +72,7 @@ export class Comparison {
 	/** Builds the editors anew from their texts; they belong to one layout and one window. */
 	redraw(): void {
 		const { state, hasFocus } = this.editor;
-		const before = this.split?.a.state.doc ?? merge.getOriginalDoc(state);
+		const { before } = this;
 		this.destroy();
 		this.build(before, state.doc, state.selection.main.head);
 		if (hasFocus) this.focus();
@@ -82,6 +81,10 @@ export class Comparison {
 	destroy(): void {
 		(this.split ?? this.editor).destroy();
 		this.split = null;
+	}
+
+	private get before(): Text {
+		return this.split?.a.state.doc ?? merge.getOriginalDoc(this.editor.state);
 	}
 
 	private build(before: Text, doc: Text, cursor: number): void {
@@ -94,7 +97,7 @@ export class Comparison {
 			this.split = new merge.MergeView({ ...place, ...shared, ...controls, a: { doc: before, extensions: [prose, locked] }, b: { doc, extensions } });
 			this.editor = this.split.b;
 		} else {
-			const mergeControls = this.onUpdate ? control : false;
+			const mergeControls = this.onUpdate ? (verdict: Verdict) => this.control(verdict, (button) => this.changeAt(this.editor.posAtDOM(button))) : false;
 			const unified = merge.unifiedMergeView({ ...shared, original: before, mergeControls, syntaxHighlightDeletions: false });
 			this.editor = new EditorView({ ...place, doc, extensions: [extensions, unified] });
 		}
@@ -110,45 +113,49 @@ export class Comparison {
 		];
 	}
 
-	private changeAtCursor(state: EditorState): merge.Chunk | undefined {
-		const at = state.selection.main.head;
+	private changeAt(at: number): merge.Chunk | undefined {
 		return this.changes.find((change) => change.fromB <= at && at <= change.endB);
 	}
 
-	private settleChange(change: merge.Chunk, verdict: Verdict): void {
-		if (!this.split) {
-			(verdict === "accept" ? merge.acceptChunk : merge.rejectChunk)(this.editor, change.fromB);
-			return;
-		}
-		const a = { editor: this.split.a, from: change.fromA, to: change.toA };
-		const b = { editor: this.split.b, from: change.fromB, to: change.toB };
-		const [source, target] = verdict === "accept" ? [b, a] : [a, b];
-		// A change on the last line ends one past the text, where its line break would be.
-		const length = target.editor.state.doc.length;
-		const lineBreak = source.from < source.to && target.to <= length ? "\n" : "";
-		const insert = source.editor.state.sliceDoc(source.from, Math.max(source.from, source.to - 1)) + lineBreak;
-		target.editor.dispatch({ changes: { from: target.from, to: Math.min(length, target.to), insert }, userEvent: "revert" });
+	// The library has this only for the unified layout, and there ignores the line separator.
+	private settleChange(change: merge.Chunk | undefined, verdict: Verdict): void {
+		if (!change) return;
+		const { state } = this.editor;
+		const before = { doc: this.before, from: change.fromA, to: change.toA };
+		const after = { doc: state.doc, from: change.fromB, to: change.toB };
+		if (verdict === "reject") this.editor.dispatch({ changes: copy(before, after), userEvent: "revert" });
+		else if (this.split) this.split.a.dispatch({ changes: copy(after, before) });
+		else this.editor.dispatch({ effects: merge.originalDocChangeEffect(state, copy(after, before)) });
 	}
 
-	// The split view offers one control for each change, and numbers it.
+	// The split layout has one element for each change, and numbers it.
 	private splitControls(): HTMLElement {
 		const controls = createDiv("vaultlink-controls");
+		const change = () => this.changes[Number(controls.dataset.chunk)];
 		controls.addEventListener("mousedown", (event) => event.stopPropagation());
-		for (const verdict of ["accept", "reject"] as const) {
-			const settle = () => {
-				const change = this.changes[Number(controls.dataset.chunk)];
-				if (change) this.settleChange(change, verdict);
-			};
-			controls.append(control(verdict, settle));
-		}
+		controls.append(this.control("accept", change), this.control("reject", change));
 		return controls;
+	}
+
+	private control(verdict: Verdict, change: (button: HTMLElement) => merge.Chunk | undefined): HTMLElement {
+		const label = verdict === "accept" ? "Accept this change" : "Reject this change";
+		const button = createEl("button", { cls: ["vaultlink-control", `mod-${verdict}`], attr: { "aria-label": label } });
+		setIcon(button, verdict === "accept" ? "check" : "x");
+		button.addEventListener("click", () => this.settleChange(change(button), verdict));
+		return button;
 	}
 }
 
-function control(verdict: Verdict, action: (event: MouseEvent) => void): HTMLElement {
-	const label = verdict === "accept" ? "Accept this change" : "Reject this change";
-	const button = createEl("button", { cls: ["vaultlink-control", `mod-${verdict}`], attr: { "aria-label": label } });
-	setIcon(button, verdict === "accept" ? "check" : "x");
-	button.addEventListener("click", action);
-	return button;
+/** One side of a change. On the last line it ends one past the text, where the line break would be. */
+interface Side {
+	doc: Text;
+	from: number;
+	to: number;
+}
+
+function copy(source: Side, target: Side): ChangeSet {
+	const { length } = target.doc;
+	const lineBreak = source.from < source.to && target.to <= length ? "\n" : "";
+	const insert = source.doc.sliceString(source.from, Math.max(source.from, source.to - 1)) + lineBreak;
+	return ChangeSet.of({ from: target.from, to: Math.min(length, target.to), insert }, length, "\n");
 }
