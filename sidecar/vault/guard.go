@@ -103,7 +103,6 @@ type ruleWatch struct {
 
 func (w *ruleWatch) follow(v *Vault) {
 	v.guard.expire()
-	root := v.config.Root
 	rules, latest := v.rules(v.state.Load())
 	if view := v.Peek(); view != nil && rules != w.judged {
 		w.judged = rules
@@ -111,7 +110,7 @@ func (w *ruleWatch) follow(v *Vault) {
 			rules.Private(file)
 		}
 	}
-	paths := append(latest.Files(), filepath.Join(root, ".obsidian", "app.json"))
+	paths := latest.Files()
 	if runtime.GOOS == "darwin" {
 		// A missing folder is awaited in the one above, and kqueue would open each note there.
 		paths = slices.DeleteFunc(paths, func(path string) bool {
@@ -119,7 +118,7 @@ func (w *ruleWatch) follow(v *Vault) {
 			return err != nil
 		})
 	} else {
-		paths = append(paths, filepath.Join(root, ".claude")) // has the root itself watched
+		paths = append(paths, filepath.Join(v.config.Root, ".claude")) // has the root itself watched
 	}
 	if slices.Equal(paths, w.paths) {
 		return

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	buildGCPercent = 200
+	buildGCPercent = 100
 	// The settled heap is mostly note text, which the collector need not scan, so
 	// collecting often is cheap. Garbage may reach a tenth of it, or this much.
 	minHeadroom = 2 << 20

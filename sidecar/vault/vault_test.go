@@ -186,6 +186,8 @@ func TestNewRuleIsAnnouncedUnasked(t *testing.T) {
 		opened <- v
 	}})
 	opened <- v
+	// On Windows a folder stays until its watch has ended, a moment after Close.
+	defer sidecartest.Await(t, "the watch's end", func() bool { return os.RemoveAll(root) == nil })
 	defer v.Close()
 	sidecartest.Await(t, "the index", func() bool { return !v.Health().Indexing })
 	sidecartest.Write(t, root, ".claude/settings.json", `{"permissions": {"deny": ["Read"]}}`)
@@ -266,7 +268,8 @@ func TestDriveGoesAwayAndComesBack(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode string) {
 		f := start(t, mode, map[string]string{"a.md": "a"})
 		away := f.root + "-away"
-		f.must(os.Rename(f.root, away))
+		// Windows refuses while a file is open.
+		sidecartest.Await(t, "the move", func() bool { return os.Rename(f.root, away) == nil })
 		for range 2 { // missing, then an empty mount point
 			if _, err := f.Disk(t.Context(), Recent); err == nil || !strings.Contains(f.Health().Fault, "unreachable") {
 				t.Fatalf("error %v, health %+v", err, f.Health())
@@ -274,8 +277,10 @@ func TestDriveGoesAwayAndComesBack(t *testing.T) {
 			f.must(os.MkdirAll(f.root, 0o755))
 		}
 		sidecartest.Write(t, away, "b.md", "b")
-		f.must(os.Remove(f.root))
-		f.must(os.Rename(away, f.root))
+		sidecartest.Await(t, "the move back", func() bool {
+			_ = os.Remove(f.root)
+			return os.Rename(away, f.root) == nil
+		})
 		sidecartest.Await(t, "the vault's return", func() bool { return f.Health().Fault == "" })
 		f.write("c.md", "c")
 		f.expectPublic("a.md", "b.md", "c.md")
