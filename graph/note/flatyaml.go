@@ -122,7 +122,7 @@ func isPlain(s string) bool {
 		return false
 	}
 	for i := 1; i < len(s); i++ {
-		if s[i] < ' ' || s[i] == ' ' && s[i-1] == ':' || s[i] == '#' && s[i-1] == ' ' {
+		if s[i] < ' ' || s[i] == ' ' && s[i-1] == ':' || s[i] == '#' && s[i-1] == ' ' || s[i] == '<' && s[i-1] == '<' {
 			return false
 		}
 	}
