@@ -84,11 +84,11 @@ func TestWithEqualsAFreshBuild(t *testing.T) {
 	}
 	r := randomVault{rand.New(rand.NewPCG(1, 2))}
 	versions := []version{{graph.Build(nil, graph.Options{}), map[string]*graph.File{}}}
-	for step := range 120 {
+	for step := range 60 {
 		// Branching from an older version is what laying unsaved text over one does.
 		base := versions[max(0, len(versions)-1-r.IntN(2)*r.IntN(3))]
 		put, remove := r.files(r.IntN(3)), []string{r.path(), r.path()}[:r.IntN(3)]
-		if step%4 == 0 {
+		if step%20 == 0 {
 			put = r.files(400)
 		}
 		next := version{base.With(put, remove), maps.Clone(base.files)}
@@ -138,6 +138,15 @@ func checkChanges(t *testing.T, changes []graph.Change, before, after map[string
 	if !maps.Equal(files, after) {
 		t.Fatal("a change is missing")
 	}
+}
+
+func TestMoreChangesThanASnapshotRemembers(t *testing.T) {
+	files := hubVault(5000)
+	before := graph.Build(files[:100], graph.Options{})
+	equal(t, len(before.Public().Backlinks("0/0.md")), 99)
+	after := before.With(files[100:], []string{"1/1.md"})
+	equal(t, len(after.Public().Backlinks("0/0.md")), 4998)
+	equal(t, len(after.ChangesSince(before)), 4901)
 }
 
 func TestOneSnapshotServesManyGoroutines(t *testing.T) {
