@@ -111,6 +111,9 @@ func TestIfWrittenAndCausedBy(t *testing.T) {
 	if own := r.CausedBy("P.md"); len(own.Breaks) != 1 || own.Private() != 1 || r.CausedBy("A.md").Text() != "" {
 		t.Errorf("got %+v", r)
 	}
+	if warning := r.Warnings(1)[0]; !strings.HasSuffix(warning, "A.md:1 [[P#A]].") {
+		t.Error(warning)
+	}
 	if text := IfWritten(v, "P.md", "# A\nmore").Text(); text != "" {
 		t.Error(text)
 	}

@@ -41,10 +41,15 @@ func (r Report) Summary() string {
 }
 
 // Lines gives a line for each of at most limit breaks, then the counts of the rest.
-func (r Report) Lines(limit int) (lines []string) {
+func (r Report) Lines(limit int) []string { return r.lines(limit, Break.String) }
+
+// Warnings is Lines without the remedies, which speak to a model.
+func (r Report) Warnings(limit int) []string { return r.lines(limit, Break.warning) }
+
+func (r Report) lines(limit int, line func(Break) string) (lines []string) {
 	shown := min(limit, maxBreaks, len(r.Breaks))
 	for _, b := range r.Breaks[:shown] {
-		lines = append(lines, b.String())
+		lines = append(lines, line(b))
 	}
 	if rest := r.Breaks[shown:]; len(rest) > 0 {
 		links := 0
@@ -62,6 +67,11 @@ func (r Report) Lines(limit int) (lines []string) {
 
 // String says what happened, which links broke, and how to mend them.
 func (b Break) String() string {
+	_, remedy := b.words()
+	return b.warning() + " " + remedy + "."
+}
+
+func (b Break) warning() string {
 	notes := 0
 	var examples []string
 	for i, ref := range b.Links {
@@ -75,8 +85,8 @@ func (b Break) String() string {
 	if rest := len(b.Links) - len(examples); rest > 0 {
 		examples = append(examples, fmt.Sprintf("and %d more", rest))
 	}
-	what, remedy := b.words()
-	return fmt.Sprintf("%s, which breaks %s in %s: %s. %s.", what, count(len(b.Links), "link"), count(notes, "note"), strings.Join(examples, ", "), remedy)
+	what, _ := b.words()
+	return fmt.Sprintf("%s, which breaks %s in %s: %s.", what, count(len(b.Links), "link"), count(notes, "note"), strings.Join(examples, ", "))
 }
 
 func (c Cause) words() (what, remedy string) {

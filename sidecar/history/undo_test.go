@@ -30,7 +30,8 @@ func TestUndoRestoresEveryByteAfterARestartAndCanBeUndone(t *testing.T) {
 		r.rm("Gone.md")
 		r.rm("Empty.md")
 		r.rm("Café.md")
-		r.mv("case.md", "Case.md")
+		r.mv("case.md", "aside.md") // in one step, some systems ignore it
+		r.mv("aside.md", "Case.md")
 		r.mv("Dir", "Folder")
 	})
 	after := sidecartest.Files(t, r.root)

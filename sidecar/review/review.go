@@ -176,5 +176,5 @@ func (d *Desk) damage(ctx context.Context, in shown) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return damage.IfWritten(view.Whole().Public(), r.note.path, *in.Text).Lines(maxWarnings), nil
+	return damage.IfWritten(view.Whole().Public(), r.note.path, *in.Text).Warnings(maxWarnings), nil
 }
