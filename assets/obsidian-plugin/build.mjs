@@ -9,6 +9,20 @@ const outfile = "main.js";
 const bundled = ["@codemirror/merge", "style-mod", "diff"];
 const licences = bundled.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8").trim()}`);
 
+// @codemirror/merge joins changes that are one line apart, and has no option for it. In prose
+// that line is the gap between paragraphs, and each of those should be a change of its own.
+const separateParagraphs = {
+	name: "separate-paragraphs",
+	setup(bundler) {
+		bundler.onLoad({ filter: /@codemirror.merge.dist.index\.js$/ }, ({ path }) => {
+			const source = readFileSync(path, "utf8");
+			const contents = source.replace("nextA > toA + 1 && nextB > toB + 1", "nextA > toA && nextB > toB");
+			if (contents === source) throw new Error("@codemirror/merge now groups changes in another way; update build.mjs");
+			return { contents };
+		});
+	},
+};
+
 const { outputFiles } = await build({
 	entryPoints: ["src/main.ts"],
 	outfile,
@@ -20,6 +34,7 @@ const { outputFiles } = await build({
 	external: ["obsidian", "@codemirror/commands", "@codemirror/language", "@codemirror/state", "@codemirror/view", "@lezer/*", "fs", "os", "path"],
 	banner: { js: "// Built from the TypeScript in vaultlink's assets/obsidian-plugin/src; edit that instead." },
 	footer: { js: `/* This file includes:\n\n${licences.join("\n\n").replaceAll("\r", "")}\n*/` },
+	plugins: [separateParagraphs],
 	minify: true,
 });
 

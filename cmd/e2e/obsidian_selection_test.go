@@ -14,6 +14,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"vaultlink/graph/note"
+	"vaultlink/sidecar/editor/editortest"
+	"vaultlink/sidecar/settings"
+	"vaultlink/sidecar/sidecartest"
 	"vaultlink/sidecar/sidecartest/live"
 )
 
@@ -157,6 +160,30 @@ func TestObsidianReconnectsWithItsSelectionAndUnsavedText(t *testing.T) {
 	<-agent.Ended()
 	await(t, "the editor to be back", func() bool { status := o.w.sidecar(o.root).Status; return status.Editor && status.Agents == 0 })
 	o.awaitSelection(o.agent(), "Beds.md 0:0-0:11 Nine raised")
+}
+
+func TestAReplacedObsidianComesBackWhenTheUserTurnsToIt(t *testing.T) {
+	o := newObsidian(t, nil)
+	client := o.w.sidecar(o.root)
+	other := editortest.Connect(t, client.Status.Port, client.Token)
+	o.expect(".vaultlink-status", "off")
+	o.eval(`window.dispatchEvent(new Event("focus"))`)
+	wantAll(t, other.Ended().Error(), "took over")
+	o.expect(".vaultlink-status", "no agent")
+}
+
+func TestObsidianFindsItsVaultUnderAnotherName(t *testing.T) {
+	o := newObsidian(t, nil)
+	o.do("disablePlugin")
+	o.expect(".vaultlink-status", "off")
+	await(t, "the editor to go", func() bool { return !o.w.sidecar(o.root).Status.Editor })
+	alias, run := filepath.Join(o.w.home, "alias"), filepath.Join(o.w.home, ".vaultlink", "run")
+	must(t, os.Symlink(o.root, alias))
+	ours := settings.VaultID(o.root) + ".json"
+	sidecartest.Write(t, run, ours, strings.ReplaceAll(readFile(t, run, ours), o.root, alias))
+	sidecartest.Write(t, run, "0.json", "{half")
+	o.do("enablePlugin")
+	o.expect(".vaultlink-status", "no agent")
 }
 
 func TestAKeystrokeInObsidianCostsTheNoteAtMost(t *testing.T) {

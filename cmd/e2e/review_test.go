@@ -86,6 +86,16 @@ func TestAReviewByKeyboardAndByMouse(t *testing.T) {
 	o.wantNote("A.md", twoChanges("first", "last"))
 }
 
+func TestEachParagraphOfAReviewIsAChangeOfItsOwn(t *testing.T) {
+	o := newObsidian(t, map[string]string{"A.md": "The old start.\n\nThe old middle.\n\nThe old end.\n"})
+	wantReply := o.propose(o.agent(), "A.md", "The new start.\n\nThe new middle.\n\nThe new end.\n")
+	o.do("run", "review-focus")
+	o.do("run", "review-next")
+	o.do("run", "review-reject-change")
+	o.do("run", "review-accept")
+	wantReply("FILE_SAVED", "The new start.\n\nThe old middle.\n\nThe new end.\n")
+}
+
 func TestAReviewTakesNoKeystrokesAndYieldsToTheUsersEdits(t *testing.T) {
 	o := newObsidian(t, map[string]string{"A.md": "# Plan\n", "B.md": "[[A#Plan]]\n"})
 	o.do("open", "A.md")

@@ -17,14 +17,14 @@ function extend<T extends object>(target: T, members: object & ThisType<T>): voi
 
 export function addDomHelpers(win: typeof window): void {
 	extend(win.Node.prototype, {
-		get doc() {
+		get doc(): Node {
 			return this.ownerDocument ?? this;
 		},
-		get win() {
+		get win(): Window | null {
 			return this.doc.defaultView;
 		},
 		instanceOf(type: { name: "Node" }) {
-			return [window, this.win as typeof window].some((owner) => this instanceof owner[type.name]);
+			return [window, this.win as typeof window].some((owner) => Object.prototype.isPrototypeOf.call(owner[type.name].prototype, this));
 		},
 		createEl(tag: string, options: Options) {
 			return this.appendChild(make(this.doc, tag, options));
@@ -58,7 +58,7 @@ export function addDomHelpers(win: typeof window): void {
 		},
 	});
 	extend(win.UIEvent.prototype, {
-		get targetNode() {
+		get targetNode(): EventTarget | null {
 			return this.target;
 		},
 	});
