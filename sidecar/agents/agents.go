@@ -26,6 +26,8 @@ type Agent struct {
 	ReadyAfter string
 	// AnnouncesPrompts says that it calls closeAllDiffTabs at each prompt.
 	AnnouncesPrompts bool
+	// MentionsNeedLines says that it drops an at_mentioned that has no lines.
+	MentionsNeedLines bool
 
 	lockFolder func(settings.Settings) string
 }
@@ -39,7 +41,7 @@ func All() []Agent {
 			ClientName: "vcoder", ReadyAfter: "tools/list", AnnouncesPrompts: true, lockFolder: vcoderLocks},
 		// Given Claude Code's port variable, opencode dials without the token.
 		{Name: "opencode", Label: "opencode", Command: "opencode",
-			ClientName: "opencode", LineBase: 1, ReadyAfter: "notifications/initialized", lockFolder: claudeLocks},
+			ClientName: "opencode", LineBase: 1, ReadyAfter: "notifications/initialized", MentionsNeedLines: true, lockFolder: claudeLocks},
 	}
 }
 
