@@ -86,15 +86,19 @@ func defaultVault() Vault {
 }
 
 // Vault gives the settings of the vault at root. A new vault gets the defaults,
-// and the private globs of any vault that may have moved there.
+// and the restrictions of any vault that may have moved there.
 func (s Settings) Vault(root string) Vault {
 	if vault, known := s.Vaults[root]; known {
 		return vault
 	}
 	vault := defaultVault()
 	for old, left := range s.Vaults {
-		if len(left.Private) > 0 && (left.Enabled || filepath.Base(old) == filepath.Base(root)) && gone(old) {
+		restricted := len(left.Private) > 0 || left.Paused || !left.Sharing || left.Review
+		if restricted && (left.Enabled || filepath.Base(old) == filepath.Base(root)) && gone(old) {
 			vault.Private = append(vault.Private, left.Private...)
+			vault.Paused = vault.Paused || left.Paused
+			vault.Sharing = vault.Sharing && left.Sharing
+			vault.Review = vault.Review || left.Review
 		}
 	}
 	slices.Sort(vault.Private)

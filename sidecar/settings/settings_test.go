@@ -138,6 +138,23 @@ func TestAMovedVaultKeepsItsPrivateGlobs(t *testing.T) {
 	}
 }
 
+func TestAMovedVaultSharesNoMoreThanBefore(t *testing.T) {
+	old, moved := filepath.Join(t.TempDir(), "Work"), filepath.Join(t.TempDir(), "Work")
+	for _, left := range []settings.Vault{
+		{Sharing: true, Paused: true},
+		{Sharing: false},
+		{Sharing: true, Review: true, LinkedFolders: []string{old}},
+	} {
+		s := settings.Settings{Vaults: map[string]settings.Vault{old: left}}
+		if got := s.Vault(moved); got.Paused != left.Paused || got.Sharing != left.Sharing || got.Review != left.Review || got.LinkedFolders != nil {
+			t.Errorf("%+v became %+v", left, got)
+		}
+		if got := s.Vault(moved + "2"); got.Paused || !got.Sharing || got.Review {
+			t.Errorf("a vault of another name got %+v from a disabled one", got)
+		}
+	}
+}
+
 func TestAVaultKeepsItsPortUntilItIsTaken(t *testing.T) {
 	sidecartest.Home(t)
 	first, _ := settings.Port("/a")

@@ -121,22 +121,28 @@ func (f facts) vault(root, label string) Vault {
 }
 
 func (f facts) advise(v *Vault, chosen settings.Vault) {
-	if v.Enabled && !chosen.EditorSeen && !v.Editor && (v.Listed || len(discover.ConfigFolders(v.Path)) > 0) {
-		v.notice("the Obsidian plugin has not connected yet; reload Obsidian, and turn on community plugins in its settings")
+	if v.Enabled && !chosen.EditorSeen && !v.Editor {
+		step := "reload Obsidian"
+		if !v.Listed {
+			step = "open this folder as a vault or reload Obsidian"
+		}
+		v.notice("the Obsidian plugin has not connected yet; " + step + ", and turn on community plugins in its settings")
 	}
 	v.notice(mismatch("its sidecar", v.Version))
 	if v.Enabled || v.PID != 0 {
-		v.notice(f.inheritance(chosen.Private))
+		v.notice(f.inheritance(chosen))
 	}
 }
 
-// inheritance explains private globs that came from a vault that has gone,
-// until that vault is disabled.
-func (f facts) inheritance(globs []string) string {
+// inheritance explains restrictions that came from a vault that has gone, until
+// that vault is disabled.
+func (f facts) inheritance(heir settings.Vault) string {
 	for _, root := range installer.EnabledVaults(f.settings) {
-		shared := slices.ContainsFunc(f.settings.Vaults[root].Private, func(glob string) bool { return slices.Contains(globs, glob) })
-		if shared && CheckFolder(root) != nil {
-			return fmt.Sprintf("it has the private globs of the missing vault %s; `vaultlink config private` shows them", root)
+		left := f.settings.Vaults[root]
+		sameGlob := slices.ContainsFunc(left.Private, func(glob string) bool { return slices.Contains(heir.Private, glob) })
+		sameSwitch := left.Paused && heir.Paused || !left.Sharing && !heir.Sharing || left.Review && heir.Review
+		if (sameGlob || sameSwitch) && CheckFolder(root) != nil {
+			return fmt.Sprintf("it has the restrictions of the missing vault %s; `vaultlink config` shows them", root)
 		}
 	}
 	return ""

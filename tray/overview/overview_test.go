@@ -80,11 +80,11 @@ func TestAVaultFromListedToConnected(t *testing.T) {
 	expect(t, root, "2 agents, Obsidian connected")
 }
 
-func TestAPlainFolderGetsNoHintAboutThePlugin(t *testing.T) {
+func TestAPlainFolderMustFirstBeOpenedInObsidian(t *testing.T) {
 	root := filepath.Join(sidecartest.Home(t), "plain")
 	sidecartest.Write(t, root, "A.md", "")
 	enable(t, root)
-	expect(t, root, "off", "start `vaultlink`")
+	expect(t, root, "off", "start `vaultlink`", "open this folder as a vault")
 }
 
 func TestAForegroundSidecarIsShownWithItsVersion(t *testing.T) {
@@ -103,7 +103,12 @@ func TestMissingAndMovedVaults(t *testing.T) {
 	enable(t, old, "Journal/**")
 	expect(t, old, "fault", "enable it at its new place")
 	enable(t, moved, "Journal/**")
-	expect(t, moved, "off", "start `vaultlink`", "reload Obsidian", "private globs of the missing vault "+old)
+	expect(t, moved, "off", "start `vaultlink`", "reload Obsidian", "restrictions of the missing vault "+old)
+
+	must(t, settings.UpdateVault(old, func(v *settings.Vault) { v.Private, v.Sharing = nil, false }))
+	expect(t, moved, "off", "start `vaultlink`", "reload Obsidian")
+	must(t, settings.UpdateVault(moved, func(v *settings.Vault) { v.Sharing = false }))
+	expect(t, moved, "off", "start `vaultlink`", "reload Obsidian", "restrictions of the missing vault "+old)
 }
 
 func TestDamagedFilesHideNoRunningVault(t *testing.T) {
