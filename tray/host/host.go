@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,7 +24,7 @@ func Copy(text string) error {
 		return errors.New("there is no clipboard tool; install wl-clipboard or xclip, and start vaultlink again")
 	}
 	done := make(chan error, 1)
-	go func() { done <- clipboard.WriteAll(text) }()
+	go func() { done <- writeClipboard(text) }()
 	select {
 	case err := <-done:
 		if err != nil {
@@ -37,10 +36,10 @@ func Copy(text string) error {
 	}
 }
 
-// Open shows a file or folder in the user's program for it.
+// Open shows the file or folder at an absolute path in the user's program for it.
+// It makes no file: URL, whose escapes Windows does not read as UTF-8.
 func Open(path string) error {
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	if err := browser.OpenURL(address.String()); err != nil {
+	if err := browser.OpenURL(path); err != nil {
 		return fmt.Errorf("no program would open %s (%w); open it by hand", path, err)
 	}
 	return nil

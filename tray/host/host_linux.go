@@ -2,10 +2,30 @@ package host
 
 import (
 	"context"
+	"os/exec"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/atotto/clipboard"
 	"github.com/godbus/dbus/v5"
+	"golang.org/x/text/encoding/unicode"
 )
+
+// writeClipboard gives text outside ASCII to WSL's clip.exe itself, in UTF-16.
+// The library would give it UTF-8, which it reads in a legacy code page.
+func writeClipboard(text string) error {
+	clip := exec.Command("clip.exe")
+	if clip.Err != nil || len(text) == utf8.RuneCountInString(text) {
+		return clipboard.WriteAll(text)
+	}
+	// A byte order mark would be pasted too.
+	encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(text)
+	if err != nil {
+		return err
+	}
+	clip.Stdin = strings.NewReader(encoded)
+	return clip.Run()
+}
 
 func pickers() [][]string {
 	return [][]string{

@@ -26,3 +26,15 @@ func TestPickFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestClipExeGetsUTF16(t *testing.T) {
+	bin := t.TempDir()
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	if err := os.WriteFile(filepath.Join(bin, "clip.exe"), []byte("#!/bin/sh\ncat >\"$0.got\""), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	err := writeClipboard("aé😀")
+	if got, _ := os.ReadFile(filepath.Join(bin, "clip.exe.got")); err != nil || string(got) != "a\x00\xe9\x00\x3d\xd8\x00\xde" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

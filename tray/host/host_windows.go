@@ -6,9 +6,12 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/atotto/clipboard"
 	"github.com/gen2brain/beeep"
 	"golang.org/x/sys/windows"
 )
+
+func writeClipboard(text string) error { return clipboard.WriteAll(text) }
 
 const pickerScript = `[Console]::OutputEncoding = New-Object Text.UTF8Encoding $false; ` +
 	`Add-Type -AssemblyName System.Windows.Forms; ` +
