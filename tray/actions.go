@@ -42,7 +42,7 @@ func (v *view) act(ctx context.Context, item menu.Item) (err error) {
 	root, on := item.Vault.Path, !item.Checked
 	switch item.Kind {
 	case menu.Enabled:
-		return setEnabled(root, on)
+		return v.setEnabled(root, on)
 	case menu.CopyLine:
 		return copyLine(ctx, item)
 	case menu.OpenVault:
@@ -56,7 +56,7 @@ func (v *view) act(ctx context.Context, item menu.Item) (err error) {
 	case menu.Restart:
 		return v.restart(ctx, root)
 	case menu.AddFolder:
-		return addFolder(ctx)
+		return v.addFolder(ctx)
 	case menu.StartAtLogin:
 		return autostart.Set(on)
 	case menu.CheckSetUp:
@@ -69,13 +69,16 @@ func (v *view) act(ctx context.Context, item menu.Item) (err error) {
 	return nil
 }
 
-// setEnabled drops the installer's account of its steps: the menu shows the
-// outcome, and what is left for the user to do.
-func setEnabled(root string, on bool) (err error) {
-	if on {
-		_, err = installer.Enable(root)
-	} else {
-		_, err = installer.Disable(root)
+// setEnabled says what enabling installed and what is left for the user to do,
+// since the click has closed the menu.
+func (v *view) setEnabled(root string, on bool) error {
+	if !on {
+		_, err := installer.Disable(root)
+		return err
+	}
+	said, err := installer.Enable(root)
+	if err == nil {
+		go v.notify("", strings.Join(said, " "))
 	}
 	return err
 }
@@ -120,7 +123,7 @@ func (v *view) restart(ctx context.Context, root string) error {
 	return call(ctx, root, "restart")
 }
 
-func addFolder(ctx context.Context) error {
+func (v *view) addFolder(ctx context.Context) error {
 	folder, err := host.PickFolder(ctx)
 	if folder == "" {
 		return err
@@ -129,12 +132,18 @@ func addFolder(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot add that folder: %w", err)
 	}
-	return setEnabled(root, true)
+	return v.setEnabled(root, true)
 }
 
 func (v *view) checkSetUp(ctx context.Context) error {
 	defer debug.FreeOSMemory() // comparing links may have taken much
 	report, path := doctor.Run(ctx), filepath.Join(settings.LogDir(), "set-up.txt")
+	for i, finding := range report {
+		// The PATH of a login seldom holds the folders in which agents are installed.
+		if finding.Check == "agent" && finding.Level == doctor.Fail {
+			report[i].Level = doctor.Warn
+		}
+	}
 	if err := settings.WriteFile(path, []byte(strings.TrimSpace(report.String())+"\n")); err != nil {
 		return fmt.Errorf("cannot save the report (%w); run `vaultlink doctor`", err)
 	}

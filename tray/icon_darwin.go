@@ -4,6 +4,8 @@ package tray
 
 import (
 	"context"
+	"errors"
+	"os"
 
 	"fyne.io/systray"
 
@@ -14,7 +16,13 @@ func iconFile(state icons.State) []byte { return state.PNG() }
 
 func escapeLabel(label string) string { return label }
 
-func findDesktop(context.Context) error { return nil }
+// findDesktop keeps a remote login away from Cocoa, which needs a window server.
+func findDesktop(context.Context) error {
+	if os.Getenv("SSH_CONNECTION") != "" {
+		return errors.New("there is no desktop in a remote login")
+	}
+	return nil
+}
 
 // showIcon shows the view until ctx ends. It must run on the main thread.
 func showIcon(ctx context.Context, v *view) error {

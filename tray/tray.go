@@ -59,13 +59,14 @@ func Run(parent context.Context, o Options) error {
 		<-ctx.Done()
 		return nil
 	}
-	if err := t.run(ctx); err != nil {
-		return err
+	err := t.run(ctx)
+	if cause := context.Cause(ctx); err == nil && parent.Err() == nil && !errors.Is(cause, errQuit) {
+		err = cause
 	}
-	if cause := context.Cause(ctx); parent.Err() == nil && !errors.Is(cause, errQuit) {
-		return cause
+	if err != nil && !o.Headless {
+		_ = host.Notify("vaultlink has stopped", err.Error()) // there may be no terminal to say it on
 	}
-	return nil
+	return err
 }
 
 func (t *tray) run(ctx context.Context) error {

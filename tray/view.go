@@ -2,7 +2,6 @@ package tray
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,10 @@ import (
 	"vaultlink/tray/overview"
 	"vaultlink/tray/supervisor"
 )
+
+// rewriteTime is how long a file may look damaged because another program has
+// emptied it, and has not yet written it again.
+const rewriteTime = 300 * time.Millisecond
 
 // view computes the menu whenever its sources change, and acts on clicks.
 type view struct {
@@ -42,12 +45,10 @@ func (v *view) follow(ctx context.Context, draw func(menu.Menu)) {
 }
 
 func (v *view) look(ctx context.Context) menu.Menu {
-	all, err := overview.Read()
-	if err != nil {
-		all.Problems = append(all.Problems, err.Error())
-	}
-	if v.Only != "" {
-		all = overview.Overview{Vaults: slices.DeleteFunc(all.Vaults, func(vault overview.Vault) bool { return vault.Path != v.Only })}
+	all := v.read()
+	if len(all.Problems) > 0 {
+		time.Sleep(rewriteTime)
+		all = v.read()
 	}
 	for _, alarm := range v.alarms.fresh(all, time.Now()) {
 		go v.notify(alarm.vault, alarm.text)
@@ -60,6 +61,17 @@ func (v *view) look(ctx context.Context) menu.Menu {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return menu.Build(menu.State{Overview: all, StartAtLogin: autostart.Enabled(), Message: v.message, Line: v.line, Demo: v.Only != ""})
+}
+
+func (v *view) read() overview.Overview {
+	all, err := overview.Read()
+	if v.Only != "" {
+		return overview.Overview{Vaults: slices.DeleteFunc(all.Vaults, func(vault overview.Vault) bool { return vault.Path != v.Only })}
+	}
+	if err != nil {
+		all.Problems = append(all.Problems, err.Error())
+	}
+	return all
 }
 
 // awaitEnd notices the death of a sidecar that nothing will restart, which
@@ -90,39 +102,4 @@ func (v *view) notify(vault, text string) {
 	if err := host.Notify(title, text); err != nil {
 		v.log.Warn("cannot notify", "error", err)
 	}
-}
-
-type alarm struct{ vault, text string }
-
-// alarms remembers when each fault went away; the zero time while it lasts.
-type alarms map[alarm]time.Time
-
-// quiet is how long a fault must stay away to be news again, since that of a
-// crash loop comes and goes with each restart.
-const quiet = 10 * time.Minute
-
-// fresh gives the faults of which the user has not been told.
-func (a alarms) fresh(all overview.Overview, now time.Time) (news []alarm) {
-	var present []alarm
-	for _, problem := range all.Problems {
-		present = append(present, alarm{"", problem})
-	}
-	for _, vault := range all.Vaults {
-		if vault.Fault != "" {
-			present = append(present, alarm{vault.Name, vault.Fault})
-		}
-	}
-	maps.DeleteFunc(a, func(_ alarm, gone time.Time) bool { return !gone.IsZero() && now.Sub(gone) > quiet })
-	for known, gone := range a {
-		if gone.IsZero() {
-			a[known] = now
-		}
-	}
-	for _, fault := range present {
-		if _, told := a[fault]; !told {
-			news = append(news, fault)
-		}
-		a[fault] = time.Time{}
-	}
-	return news
 }

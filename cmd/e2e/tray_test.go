@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"html"
 	"maps"
@@ -16,6 +17,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"vaultlink/assets"
+	"vaultlink/sidecar/agents"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 )
@@ -52,6 +54,7 @@ func TestTrayFromTickToTheModel(t *testing.T) {
 	off := d.pixels()
 
 	d.click("○ " + name + ": off > [ ] Enabled")
+	wantAll(t, d.notified("Enabled")[0], "Reload Obsidian", "Installed the Claude Code plugin")
 	d.click("● " + name + ": ready > Copy launch line")
 	c := d.claudeByLine(d.written("clipboard", " claude"), root)
 	d.shows("● " + name + ": 1 agent")
@@ -93,6 +96,31 @@ func TestTrayFollowsObsidiansList(t *testing.T) {
 	}
 }
 
+func TestTrayWaitsOutARewriteOfObsidiansList(t *testing.T) {
+	d, tray, root := startWork(t)
+	list := filepath.Join(d.home, ".config/obsidian/obsidian.json")
+	other := namedVault(d.world, "Other")
+	file, err := os.Create(list)
+	must(t, err)
+	time.Sleep(20 * time.Millisecond) // long enough for the tray to see it empty
+	_, err = fmt.Fprintf(file, `{"vaults":{"a":{"path":%q},"b":{"path":%q}}}`, root, other)
+	must(t, errors.Join(err, file.Close()))
+	d.shows("○ Other: off")
+	wantNone(t, tray.stderr.String(), "cannot read")
+
+	must(t, os.Truncate(list, 1))
+	d.notified("cannot read Obsidian's vaults")
+}
+
+func TestTraySaysWhyItCannotStart(t *testing.T) {
+	d := newDesktop(newWorld(t))
+	sidecartest.Write(t, d.home, ".vaultlink/run", "in the way")
+	if r := d.try(); r.code != 2 {
+		t.Errorf("got %+v", r)
+	}
+	d.notified("cannot use the run folder")
+}
+
 func TestTrayVaultItems(t *testing.T) {
 	d, _, root := startWork(t)
 	const work = "● Work: ready > "
@@ -128,10 +156,14 @@ func TestTraySetUpItems(t *testing.T) {
 	d.run("autostart", "off")
 	d.shows("[ ] Start at login")
 	d.click("Open logs")
-	d.written("opened", "file://"+d.home+"/.vaultlink/logs\n")
+	d.written("opened", d.home+"/.vaultlink/logs\n")
+	for _, agent := range agents.All() {
+		must(t, os.RemoveAll(filepath.Join(filepath.Dir(d.home), "bin", agent.Command)))
+	}
 	d.click("Check set-up")
+	d.notified("is in order")
 	d.written("opened", "set-up.txt")
-	wantAll(t, readFile(t, d.home, ".vaultlink/logs/set-up.txt"), "Work")
+	wantAll(t, readFile(t, d.home, ".vaultlink/logs/set-up.txt"), "Work", "warn  agent")
 
 	sidecartest.Write(t, d.home, "plain/A.md", "text\n")
 	fakeProgram(d.world, "zenity", `echo "$HOME/plain"`)
@@ -156,15 +188,16 @@ func TestTrayShowsTheLineWhenTheClipboardFails(t *testing.T) {
 	}
 }
 
-func TestTrayKeepsTheGlobsOfAMovedVault(t *testing.T) {
+func TestTrayKeepsTheRestrictionsOfAMovedVault(t *testing.T) {
 	d, _, root := startWork(t)
 	d.run("config", "--vault", root, "private", "Journal/**")
+	d.run("pause", root)
 	moved := filepath.Join(d.home, "Job")
 	must(t, os.Rename(root, moved))
 	listVaults(d.world, moved)
 	d.shows("▲ Work: fault")
 	d.click("○ Job: off > [ ] Enabled")
-	d.shows("● Job: ready")
+	d.shows("● Job: paused")
 	wantAll(t, d.run("config", "--vault", moved, "private"), "Journal/**")
 	if notices := d.notified("is missing"); len(notices) != 1 {
 		t.Errorf("got %q", notices)

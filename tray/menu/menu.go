@@ -94,7 +94,7 @@ func vaultItem(v overview.Vault, demo bool) Item {
 	inUse := v.Enabled || v.PID != 0
 	noLine := !inUse || v.Missing
 	items := offered(demo, []Item{
-		{Kind: Enabled, Label: "Enabled", Checked: v.Enabled, Disabled: v.Missing && !v.Enabled},
+		{Kind: Enabled, Label: "Enabled", Checked: v.Enabled}, // even if missing: no event says that a drive is back
 		{Kind: CopyLine, Label: "Copy launch line", Disabled: noLine},
 		{Kind: MoreLines, Label: "More launch lines", Disabled: noLine, Items: moreLines(v)},
 		{Kind: OpenVault, Label: "Open in Obsidian", Disabled: v.Missing},

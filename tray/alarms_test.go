@@ -19,7 +19,10 @@ func TestAFaultIsAnnouncedOnce(t *testing.T) {
 		{time.Hour, "crashed", 0}, // it lasts
 		{time.Hour, "", 0},
 		{time.Second, "crashed", 0}, // it loops
+		{time.Second, "", 0},
 		{time.Second, "missing", 1},
+		{time.Second, "unreachable", 0}, // in other words
+		{time.Second, "", 0},
 		{time.Hour, "crashed", 1}, // it is back after a long time
 	} {
 		now = now.Add(step.after)
