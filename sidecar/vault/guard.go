@@ -120,6 +120,9 @@ func (w *ruleWatch) follow(v *Vault) {
 	} else {
 		paths = append(paths, filepath.Join(v.config.Root, ".claude")) // has the root itself watched
 	}
+	if v.state.Load().fault != nil { // the watches went with the drive, and begin anew on its return
+		paths = nil
+	}
 	if slices.Equal(paths, w.paths) {
 		return
 	}
