@@ -9,6 +9,7 @@ import (
 
 	"vaultlink/graph/note"
 	"vaultlink/sidecar"
+	"vaultlink/sidecar/editor/editortest"
 	"vaultlink/sidecar/selection"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
@@ -159,6 +160,35 @@ func TestANewRuleTakesBackWhatAnAgentHolds(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	}
+}
+
+func TestANoteMovedIntoAPrivateFolderIsTakenBack(t *testing.T) {
+	s := start(t)
+	s.Configure(t, func(v *settings.Vault) { v.Private = []string{"Journal/**"} })
+	agent := live.Connect(t, s.Client, "opencode")
+	selectLines(t, s, "Plan.md", 4, 4)
+	wantText(t, nextSelection(t, agent).Text, []string{"The river floods."})
+	if err := os.Rename(filepath.Join(s.Root, "Risks.md"), filepath.Join(s.Root, "Journal", "Risks.md")); err != nil {
+		t.Fatal(err)
+	}
+	agent.Ask("getCurrentSelection", nil, &sent{}) // a sweep runs only for a question
+	wantText(t, nextSelection(t, agent).Text, []string{"[[Risks]]"}, "The river floods.")
+}
+
+func TestWhatReadingViewShowsOfAnotherNoteIsNotSent(t *testing.T) {
+	s := start(t)
+	sidecartest.Write(t, s.Root, "Plan.md", "Before it.\n\n![[Diary]]\n")
+	agent, plugin := s.Agent(t), editortest.Connect(t, s.Client.Status.Port, s.Client.Token)
+	for shown, want := range map[string]string{"it.\nSECRET thoughts": "Before it.\n\n![[Diary]]", "fore": "fore"} {
+		plugin.Notify("selected", map[string]any{"path": "Plan.md", "text": shown, "end": note.Position{Line: 2, Character: 10}})
+		plugin.Sync()
+		var got sent
+		if agent.Ask("getCurrentSelection", nil, &got); got.Text != want {
+			t.Errorf("%q was sent as %q", shown, got.Text)
+		}
+	}
+	nextSelection(t, agent)
+	wantText(t, agent.Received(), nil, "SECRET")
 }
 
 func TestAPrivateSelectionClearsTheOneBefore(t *testing.T) {

@@ -98,9 +98,9 @@ func TestObsidianReportsTheSelectionWhileReadingAndInPopOuts(t *testing.T) {
 	o.do("selectRendered", "at dusk", "at dusk")
 	o.awaitSelection(agent, "Plan.md 4:6-4:13 at dusk")
 	o.do("selectRendered", "early beans", "Water")
-	o.awaitSelection(agent, "Plan.md 2:0-4:14 early beans in Beds.\n\nWater")
+	o.awaitSelection(agent, "Plan.md 2:0-4:14 Sow 😀 the **early** beans in [[Beds]].\n\nWater at dusk.")
 	o.do("focusTerminal")
-	o.keepsSelection(agent, "Plan.md 2:0-4:14 early beans in Beds.\n\nWater")
+	o.keepsSelection(agent, "Plan.md 2:0-4:14 Sow 😀 the **early** beans in [[Beds]].\n\nWater at dusk.")
 	o.click(".markdown-reading-view p")
 	o.awaitSelection(agent, "Plan.md 0:0-0:0")
 

@@ -22,25 +22,54 @@ func TestASelectionReachesTheModelWithItsGraph(t *testing.T) {
 	wantNone(t, c.prompt("and then?")[0].news(), "bow saw")
 }
 
-func TestOpencodeGetsASelectionWithItsGraph(t *testing.T) {
-	w, root := enabledVault(t, orchard)
-	w.serve(root)
-	w.run("select", "Plan.md", "--lines", "3-4")
-	needAgent(t, "opencode")
-	m := newModel(t)
+// opencodeIn starts opencode by its launch line, with the vault's tools.
+func (w *world) opencodeIn(root string) *session {
+	needAgent(w.t, "opencode")
+	m := newModel(w.t)
 	config, err := json.Marshal(object{
 		"model": "anthropic/claude-sonnet-4-5", "autoupdate": false,
 		"mcp":      object{"vault": object{"type": "local", "command": []string{binary, "mcp", root}}},
 		"provider": object{"anthropic": object{"options": object{"baseURL": m.url + "/v1", "apiKey": dummyKey}}},
 	})
-	must(t, err)
+	must(w.t, err)
 	line := w.run("launch-line", root, "--agent", "opencode")
 	w = w.with("OPENCODE_CONFIG_CONTENT="+string(config), "OPENCODE_DISABLE_MODELS_FETCH=1")
-	c := &session{w.terminal("bash", "-c", line), m}
+	return &session{w.terminal("bash", "-c", line), m}
+}
+
+func TestOpencodeGetsASelectionWithItsGraph(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	w.run("select", "Plan.md", "--lines", "3-4")
+	c := w.opencodeIn(root)
 	c.expect("Plan.md#3-4")
 	requests := c.prompt("what now?", callTool("vault_searchNotes", object{"query": "ladder"}))
 	first := requests[0]
 	wantAll(t, requests[1].news(), "Tools.md")
 	wantAll(t, first.news(), "selected #3-4", "Prune before March", "The bow saw is blunt.", "Pears ripen off the tree.", "February is for the [[Plan]]")
 	wantNone(t, first.raw, orchardSecrets...)
+}
+
+func TestAnUnusedSelectionIsTakenBack(t *testing.T) {
+	for _, agent := range []struct {
+		name, sign string
+		start      func(*world, string) *session
+	}{
+		{"claude", "2 lines selected", func(w *world, root string) *session { return w.claudeIn(root) }},
+		{"opencode", "Plan.md#3-4", (*world).opencodeIn},
+	} {
+		t.Run(agent.name, func(t *testing.T) {
+			w, root := enabledVault(t, orchard)
+			w.serve(root)
+			c := agent.start(w, root)
+			for _, command := range [][]string{{"pause"}, {"config", "private", "Plan.md"}} {
+				w.run("resume")
+				w.run("select", "Plan.md", "--lines", "3-4")
+				c.expect(agent.sign)
+				w.run(command...)
+				await(t, "the selection to go", func() bool { return !c.shows(agent.sign) })
+				wantNone(t, c.prompt("and after " + command[0] + "?")[0].history(), "Plan.md", "Prune before March", "bow saw")
+			}
+		})
+	}
 }

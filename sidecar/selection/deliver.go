@@ -76,7 +76,13 @@ func (s *Sharer) needs(held *copyHeld, shared Shared, fresh, announcesPrompts bo
 		return true
 	}
 	// It may have been used, but is replaced all the same if it tells too much.
-	return slices.ContainsFunc(held.sent.quoted, s.Vault.Private)
+	return slices.ContainsFunc(held.sent.quoted, s.withdrawn)
+}
+
+// withdrawn says whether a note is now private, or gone, as into a private folder.
+func (s *Sharer) withdrawn(path string) bool {
+	view := s.Vault.Peek()
+	return view == nil || view.Read(path) == nil || s.Vault.Private(path)
 }
 
 // repeat sends an agent's first selection again while it is unused. On a busy

@@ -55,10 +55,11 @@ func (l Lines) Span(text *note.Mapper) (note.Span, error) {
 
 func (s Selection) empty() bool { return s.Text == "" && s.Lines == Lines{} }
 
-// Shared is a selection as agents get it. Its zero value clears theirs.
+// Shared is a selection as agents get it. Its zero value clears theirs; opencode
+// would ignore that without the empty filePath.
 type Shared struct {
 	Text      string          `json:"text"`
-	FilePath  string          `json:"filePath,omitempty"`
+	FilePath  string          `json:"filePath"`
 	FileURL   string          `json:"fileUrl,omitempty"`
 	Selection Extent          `json:"selection"`
 	Context   *expand.Context `json:"context,omitempty"`
@@ -97,14 +98,26 @@ func (s Selection) share(view *graph.View, o expand.Options, cursorContext bool)
 			if span, err = s.Lines.Span(text); err != nil {
 				return Shared{}, err
 			}
-			shared.Text, shared.Selection.Range = lineBreaks.Replace(span.Of(file.Note.Text)), text.Range(span)
+			shared.Selection.Range = text.Range(span)
 		}
+		shared.Text = s.ownText(file.Note.Text, span)
 		shared.followed, shared.Context = expand.Follow(view, file.Path, span, shared.Text, o)
 	case cursorContext:
 		shared.Context = expand.Around(view, file.Path, note.SpanOf(0, len(file.Note.Text)), o)
 	}
 	shared.quoted = slices.DeleteFunc(view.Quoted(), func(path string) bool { return view.Read(path) == nil })
 	return shared, nil
+}
+
+// ownText gives the reported text if the note holds it, and else the source of
+// the span. Reading view reports what it shows, and an embed or a query shows
+// other notes, private ones too.
+func (s Selection) ownText(whole string, span note.Span) string {
+	source := lineBreaks.Replace(span.Of(whole))
+	if s.Text != "" && s.Text != source && strings.Contains(whole, s.Text) {
+		return s.Text
+	}
+	return source
 }
 
 // notification is the params of selection_changed for an agent that counts
