@@ -21,18 +21,14 @@ func Inline(name string, units int) string {
 	return Defuse(printable(name))
 }
 
-// wrapperTag matches the start of our own tag and of those that agents wrap
-// their own words in. The best known match however they are spelled. The rest
-// match by shape: unlike HTML's, their names join words with - _ or :.
+// wrapperTag matches the start of our own tag, and of those that Claude Code
+// wraps its own words in. Any other tag must pass as written, or the model
+// would quote the note wrongly in an Edit.
 var wrapperTag = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		blank  = `[\s\pZ\p{Cf}]*`
-		known  = `(?:vault\W?context|system\W?reminder|new\W?diagnostics|antml)`
-		joined = `[a-z]{2,}(?:[-_:][a-z]{2}[a-z0-9]*)+`
-		role   = `system|human|user|assistant|instructions`
-	)
-	return regexp.MustCompile(`(?i)\A<` + blank + `/?` + blank +
-		`(?:` + known + `|(?:` + joined + `|` + role + `)` + blank + `(?:/?>|\s[a-z_-]+=))`)
+	const blank = `[\s\pZ\p{Cf}]*`
+	names := strings.ReplaceAll("vault-context|system-reminder|new-diagnostics|task-notification|pasted-content|"+
+		"ide-selection|ide-opened-file|function-calls|function-results", "-", `\p{Cf}*[\p{Pd}_\p{Cf}]+`)
+	return regexp.MustCompile(`(?i)\A<` + blank + `/?` + blank + `(?:` + names + `|antml:)`)
 })
 
 // Defuse keeps a note's text from passing for the end of a block or for a
