@@ -144,6 +144,17 @@ func TestReviewEveryEditAsksInEveryMode(t *testing.T) {
 	}
 }
 
+func TestWithNobodyToReviewAnEditIsRefused(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	w.run("config", "review", "true")
+	pears := filepath.Join(root, "Pears.md")
+	requests := w.claudePrint("edit", callRead(pears), callEdit(pears, "ripen", "rot"), callWrite(filepath.Join(root, "tool.py"), "pass"))
+	wantAll(t, requests[2].news(), "Review every edit")
+	wantAll(t, readFile(t, pears), "ripen")
+	wantAll(t, readFile(t, root, "tool.py"), "pass")
+}
+
 func TestTheHookAlwaysExitsZero(t *testing.T) {
 	w, _ := enabledVault(t, orchard)
 	sidecartest.Write(t, w.home, ".vaultlink/settings.json", "{")

@@ -51,6 +51,7 @@ type input struct {
 	ToolInput struct {
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
+		Command  string `json:"command"`
 	} `json:"tool_input"`
 	ToolResponse map[string]any `json:"tool_response"`
 }

@@ -17,7 +17,7 @@ const (
 	// maxSaved is the size in bytes of the largest saved output that is screened.
 	maxSaved = 2 << 20
 
-	partlyScreened = "vaultlink: no sidecar answered in time, so a command's output was only partly screened for private notes."
+	partlyScreened = "vaultlink: no sidecar answered in time, so a command's output was withheld or only partly screened for private notes. Start vaultlink."
 )
 
 // screen gives the shell's response without private notes, or nil if it has none.
@@ -30,7 +30,7 @@ func (c *call) screen(ctx context.Context, roots []string) (response map[string]
 	if stdout == "" && stderr == "" && saved == "" {
 		return nil, ""
 	}
-	request, changed := screen.Request{Texts: []string{stdout, stderr, saved}, Folder: c.Folder}, false
+	request, changed := screen.Request{Texts: []string{stdout, stderr, saved}, Folder: c.Folder, Command: c.ToolInput.Command}, false
 	for _, root := range roots {
 		texts, whole := c.screenFor(ctx, root, request)
 		if texts != nil {

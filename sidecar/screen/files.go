@@ -15,6 +15,10 @@ import (
 	"vaultlink/sidecar/vault"
 )
 
+// Unchecked stands in for an output that could not be screened in time.
+const Unchecked = "[vaultlink: the command ran, but its output is withheld, since no sidecar answered in time " +
+	"to screen it for private notes. If this repeats, ask the user to start vaultlink.]"
+
 // A reading screens by the files themselves. It parses nothing, and so gets
 // through several times as many notes as an index could in a hook's time.
 type reading struct {
@@ -23,55 +27,91 @@ type reading struct {
 
 	mu     sync.Mutex
 	output *output
+	marked bool     // some note has the property
+	public []string // the notes found so
 }
 
-// ByFiles screens as Index.Screen does, with no sidecar. If ctx ends first it
-// goes by the files read so far, which are the likeliest, and whole is false.
+// ByFiles screens as Index.Screen does, with no sidecar. If ctx ends first,
+// whole is false. The texts then become Unchecked, unless the likely files have
+// been read and nothing suggests that the others are private.
 func ByFiles(ctx context.Context, root string, s settings.Settings, request Request) (texts []string, whole bool) {
 	paths, rules := vault.List(ctx, root, s)
 	r := &reading{root: root, rules: rules, output: newOutput(root, request)}
-	paths = r.likeliestFirst(ctx, paths)
+	likely, others := r.sort(ctx, paths, request.Command)
+	if !each(ctx, likely, r.judge) {
+		return withheld(request.Texts), false
+	}
+	if whole = each(ctx, others, r.judge); !whole && r.marked {
+		return withheld(request.Texts), false
+	}
+	if r.output.suspects > 0 {
+		each(ctx, r.public, func(path string) { r.compare(path, false) }) // cut short, it only withholds more
+	}
+	return r.output.screened(), whole
+}
+
+func withheld(texts []string) []string {
+	replaced := make([]string, len(texts))
+	for i, text := range texts {
+		if text != "" {
+			replaced[i] = Unchecked
+		}
+	}
+	return replaced
+}
+
+// each visits paths in parallel, and says whether ctx outlasted that.
+func each(ctx context.Context, paths []string, visit func(string)) bool {
 	var next atomic.Int64
 	var readers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		readers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(paths)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				r.compare(paths[i])
+				visit(paths[i])
 			}
 		})
 	}
 	readers.Wait()
-	return r.output.screened(), ctx.Err() == nil
+	return ctx.Err() == nil
 }
 
-// likeliestFirst puts first the files that the output names, then those that
-// are private by their path.
-func (r *reading) likeliestFirst(ctx context.Context, paths []string) []string {
-	var named, ruled, others []string
+// sort sets apart the files that the output or the command may name, and the
+// notes that are private by their path.
+func (r *reading) sort(ctx context.Context, paths []string, command string) (likely, others []string) {
+	typed := newOutput(r.root, Request{Texts: []string{command}})
 	for _, path := range paths {
 		switch composed := norm.NFC.String(path); {
-		case r.output.mayName(composed):
-			named = append(named, path)
-		case !graph.HasText(path):
-		case ctx.Err() == nil && r.rules.Path(composed):
-			ruled = append(ruled, path)
-		default:
+		case ctx.Err() != nil:
+			return nil, nil
+		case r.output.mayName(composed), typed.mayName(composed), graph.HasText(path) && r.rules.Path(composed):
+			likely = append(likely, path)
+		case graph.HasText(path):
 			others = append(others, path)
 		}
 	}
-	return append(append(named, ruled...), others...)
+	return likely, others
 }
 
-func (r *reading) compare(diskPath string) {
-	path, text := norm.NFC.String(diskPath), ""
-	private := r.rules.Path(path)
-	if graph.HasText(path) {
-		var err error
-		text, err = privacy.ReadRegular(filepath.Join(r.root, diskPath), privacy.MaxNote)
-		private = private || err != nil || privacy.Marked(text)
+// judge compares a file's name with the output, and a private note's text too.
+func (r *reading) judge(diskPath string) {
+	path, isNote := norm.NFC.String(diskPath), graph.HasText(diskPath)
+	ruled := r.rules.Path(path)
+	marked := !ruled && isNote && privacy.MarkedOnDisk(filepath.Join(r.root, diskPath))
+	if isNote && (ruled || marked) {
+		r.compare(diskPath, true)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.output.compareName(path, private)
+	r.output.compareName(path, ruled || marked)
+	r.marked = r.marked || marked
+	if isNote && !ruled && !marked {
+		r.public = append(r.public, diskPath)
+	}
+}
+
+func (r *reading) compare(diskPath string, private bool) {
+	text, _ := privacy.ReadRegular(filepath.Join(r.root, diskPath), privacy.MaxNote) // nor could the shell read it
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	r.output.compareText(text, private)
 }

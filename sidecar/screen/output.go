@@ -4,6 +4,8 @@ package screen
 
 import (
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -16,13 +18,15 @@ const Marker = "[vaultlink: a line from a private note is withheld]"
 type Request struct {
 	Texts  []string `json:"texts"`
 	Folder string   `json:"folder"` // the shell's
+	// Command tells ByFiles which notes to read first.
+	Command string `json:"-"`
 }
 
 // holders says which kinds of note have a line.
 type holders struct{ private, public bool }
 
 type line struct {
-	text string
+	text, plain string
 	// readings are the note lines that it could be quoting, longest first.
 	readings []*holders
 	mentions []*mention
@@ -41,6 +45,7 @@ type output struct {
 
 var (
 	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
+	octal  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\[23][0-7]{2}){2,}`) })
 	// What programs put before a line that they quote, outermost first: a file's
 	// name, line and column numbers, and a diff's sign.
 	labels = sync.OnceValue(func() []*regexp.Regexp {
@@ -58,15 +63,27 @@ func newOutput(root string, r Request) *output {
 	for _, text := range r.Texts {
 		var lines []line
 		for text := range strings.Lines(text) {
-			plain := text
-			if strings.Contains(plain, "\x1b") {
-				plain = colour().ReplaceAllString(plain, "")
-			}
-			lines = append(lines, line{text, o.addReadings(trim(plain)), o.addMentions(plain)})
+			plain := withoutEscapes(text)
+			lines = append(lines, line{text, plain, o.addReadings(trim(plain)), o.addMentions(plain)})
 		}
 		o.texts = append(o.texts, lines)
 	}
 	return o
+}
+
+// withoutEscapes drops colour, and decodes the octal in which git and ls write
+// a name that is not ASCII.
+func withoutEscapes(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = colour().ReplaceAllString(text, "")
+	}
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return octal().ReplaceAllStringFunc(text, func(escaped string) string {
+		decoded, _ := strconv.Unquote(`"` + escaped + `"`) // the pattern admits only valid escapes
+		return decoded
+	})
 }
 
 func (o *output) addReadings(text string) (readings []*holders) {
@@ -123,8 +140,11 @@ func (o *output) screened() []string {
 	changed := false
 	for _, lines := range o.texts {
 		var text strings.Builder
+		inDiff := false // of a private note, whose removed lines no note holds
 		for _, line := range lines {
-			if o.betrays(line) {
+			inDiff = inDiff && strings.IndexAny(line.plain, " +-@\\") == 0
+			if inDiff || o.betrays(line) {
+				inDiff = inDiff || o.headsPrivateDiff(line)
 				line.text, changed = Marker+line.text[len(strings.TrimRight(line.text, "\r\n")):], true
 			}
 			text.WriteString(line.text)
@@ -137,11 +157,13 @@ func (o *output) screened() []string {
 	return texts
 }
 
+func (o *output) headsPrivateDiff(l line) bool {
+	return (strings.HasPrefix(l.plain, "--- ") || strings.HasPrefix(l.plain, "+++ ")) && slices.ContainsFunc(l.mentions, o.isPrivate)
+}
+
 func (o *output) betrays(l line) bool {
-	for _, m := range l.mentions {
-		if o.isPrivate(m) {
-			return true
-		}
+	if slices.ContainsFunc(l.mentions, o.isPrivate) {
+		return true
 	}
 	for _, held := range l.readings {
 		if held.private || held.public {

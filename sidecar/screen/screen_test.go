@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"vaultlink/graph"
@@ -56,7 +57,8 @@ func TestLines(t *testing.T) {
 		"4921", "milk", "我的工资是秘密",
 		"./Journal/Monday.md:9:anything", "Journal/Monday.md-9-anything", `Journal\Monday.md`, "Monday.md",
 		filepath.Join(root, "Salary review.md"), "/link/Journal/Monday.md", "-rw-r--r-- 1 me me 9 Jan 1 'Salary review.md'",
-		"Old Monday.md  Monday.md", "+++ b/TODO.md", `{"path":"Journal/README.md"}`, "Cafe\u0301.md", "Journal/scan.pdf")
+		"Old Monday.md  Monday.md", "+++ b/TODO.md", `{"path":"Journal/README.md"}`, "Cafe\u0301.md", "Journal/scan.pdf",
+		` M "Caf\303\251.md"`)
 	check(root, false,
 		"- shared line", "./README.md:1:- shared line", "- milk", "README.md", "Work/Old Monday.md:a public line",
 		"Old Monday.md", "---", "}", "", "review.md", "NotMonday.md", "Monday.mdx", "docs/TODO.md", "error: saw the doctor")
@@ -91,11 +93,40 @@ func TestTheIndexFollowsNotesAndRules(t *testing.T) {
 	check("both deleted", false)
 }
 
-func TestAReadingThatIsCutOffSaysSo(t *testing.T) {
+func TestAPrivateNotesDiffIsWithheldWhole(t *testing.T) {
 	root, s := setUp(t, notes)
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, whole := ByFiles(ctx, root, s, Request{Texts: []string{"word"}}); whole {
-		t.Error("it claims to have read every note")
+	const public = "diff --git a/README.md b/README.md\n--- a/README.md\n+++ b/README.md\n@@ -1 +1 @@\n-old\n"
+	diff := "--- a/TODO.md\n+++ /dev/null\n@@ -2 +2 @@ a line above\n-a removed line\n \n-another\n" + public
+	got, _ := ByFiles(t.Context(), root, s, Request{Texts: []string{diff}, Folder: root})
+	if want := strings.Repeat(Marker+"\n", 6) + public; strings.Join(got, "") != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+// countdown is a context that ends after it has been looked at so many times.
+type countdown struct {
+	context.Context
+	left atomic.Int32
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func TestWhereverAReadingIsCutOffALikelyNoteIsWithheld(t *testing.T) {
+	root, s := setUp(t, notes, "Journal/**")
+	for command, text := range map[string]string{"cat */*": "saw the doctor", "cat 'Salary review.md'": "我的工资是秘密"} {
+		for looks, whole := int32(0), false; !whole; looks++ {
+			ctx := &countdown{Context: t.Context()}
+			ctx.left.Store(looks)
+			var texts []string
+			texts, whole = ByFiles(ctx, root, s, Request{Texts: []string{text, ""}, Command: command})
+			if got := strings.Join(texts, ""); got != Marker && (whole || got != Unchecked) || whole && looks == 0 {
+				t.Fatalf("%s, cut off after %d: got %q, whole %v", command, looks, got, whole)
+			}
+		}
 	}
 }
