@@ -16,6 +16,9 @@ func addDiagnostics(s *Sidecar) {
 		Hooked:  func(pid int) bool { return s.history.Hooked(pid) },
 		OneOff:  !s.serving,
 	})
+	if s.serving {
+		s.afterChange = service.Prepare
+	}
 	s.tools.Add(service.Tool())
 	control.Handle(s.ops, "check", service.Check)
 }

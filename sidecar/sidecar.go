@@ -41,6 +41,8 @@ type Sidecar struct {
 	tools     *tools.Set
 	ops       *control.Mux
 
+	// afterChange does the work that follows a change of the vault and can wait.
+	afterChange func()
 	// changed holds a token while the status may be other than was published.
 	changed chan struct{}
 	loading sync.Mutex
@@ -68,7 +70,7 @@ func newSidecar(ctx context.Context, root string, log *slog.Logger, as role) (*S
 	life, end := context.WithCancel(ctx)
 	s := &Sidecar{
 		root: root, log: log, life: life, serving: as.serving,
-		ops: control.NewMux(log), changed: make(chan struct{}, 1),
+		ops: control.NewMux(log), changed: make(chan struct{}, 1), afterChange: func() {},
 	}
 	s.tools = tools.NewSet(log, s.sharing)
 	s.loaded.Store(&loadedSettings{Settings: stored})
@@ -78,6 +80,7 @@ func newSidecar(ctx context.Context, root string, log *slog.Logger, as role) (*S
 		<-wired
 		s.selection.Refresh()
 		s.statusChanged()
+		s.afterChange()
 	}})
 	s.onClose(s.vault.Close)
 	addSelection(s)

@@ -36,6 +36,7 @@ func demoCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("cannot make the sample vault: %w", err)
 			}
+			defer control.Forget(root)
 			return runDemo(cmd, root)
 		},
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // Names indexes the names and aliases of a vault's files, for suggestions. It
-// is built when first needed, and then follows the vault at the cost of what
-// changed. The zero value is ready, and it is safe for concurrent use.
+// is built when first needed or prepared, and then follows the vault at the cost
+// of what changed. The zero value is ready, and it is safe for concurrent use.
 type Names struct {
 	mu       sync.Mutex
 	snapshot *graph.Snapshot
@@ -48,8 +48,18 @@ func (x *Names) add(names []name) {
 	}
 }
 
+// Prepare catches up with a snapshot, so that no question about it has to.
+func (x *Names) Prepare(s *graph.Snapshot) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.follow(s)
+}
+
 func (x *Names) follow(s *graph.Snapshot) {
 	last := x.snapshot
+	if last == s {
+		return
+	}
 	x.snapshot = s
 	if last == nil {
 		for file := range s.Files() {
@@ -88,9 +98,7 @@ const shortlistSize = 16
 func (x *Names) shortlist(v *graph.View, folded string) (best []name, read int) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.snapshot != v.Whole() {
-		x.follow(v.Whole())
-	}
+	x.follow(v.Whole())
 	for _, i := range likest(x.sketches, sketch(folded)) {
 		if !v.Private(x.snapshot.File(x.names[i].path)) {
 			best = append(best, x.names[i])

@@ -66,6 +66,10 @@ func (c *Claim) Release() {
 	c.lock.Close()
 }
 
+// Forget removes the lock file of a vault that is gone for good. Any other must
+// stay, or two processes could each lock a file of that name.
+func Forget(root string) { _ = os.Remove(runPath(root, ".lock")) }
+
 // Served says whether a sidecar holds the vault, even one that is still starting.
 func Served(root string) bool { return held(runPath(root, ".lock")) }
 

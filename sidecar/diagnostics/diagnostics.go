@@ -40,6 +40,13 @@ func New(config Config) *Service {
 	return &Service{config: config, edits: map[tools.Peer][]*edit{}}
 }
 
+// Prepare indexes the vault's names as they are now, ahead of any question.
+func (s *Service) Prepare() {
+	if view := s.config.Vault.Peek(); view != nil {
+		s.names.Prepare(view.Whole())
+	}
+}
+
 // Tool is getDiagnostics.
 func (s *Service) Tool() tools.Tool {
 	return tools.Tool{
