@@ -17,6 +17,9 @@ type Resolution struct {
 	Rival *File
 	// Unfollowed marks a link into a symlinked folder that is not read.
 	Unfollowed bool
+	// MaybeUnfollowed marks a link that names no such folder and finds no file,
+	// but could lead into one, as a bare `[[Note]]` can.
+	MaybeUnfollowed bool
 	// Withheld marks a link to a private file.
 	Withheld bool
 }
@@ -35,7 +38,10 @@ func (s *Snapshot) Resolve(from, linkPath string) Resolution {
 	folder, _ := splitPath(fold(from))
 	path := joinRelative(folder, fold(linkPath)+extension)
 	r := choose(candidates, folder, path)
-	r.Unfollowed = r.File == nil && s.isUnfollowed(path)
+	if r.File == nil && len(s.options.Unfollowed) > 0 {
+		r.Unfollowed = s.isUnfollowed(path)
+		r.MaybeUnfollowed = !r.Unfollowed && !isAnchored(linkPath)
+	}
 	return r
 }
 
@@ -125,4 +131,10 @@ func (s *Snapshot) isUnfollowed(path string) bool {
 		}
 	}
 	return false
+}
+
+// isAnchored reports whether a link path says which folder it starts from.
+func isAnchored(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return first == "" || first == "." || first == ".."
 }

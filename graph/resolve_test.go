@@ -85,3 +85,13 @@ func TestLinksIntoAnUnfollowedFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestLinksThatMayLeadIntoAnUnfollowedFolder(t *testing.T) {
+	plain := vaultOf("here.md")
+	s := plain.WithOptions(graph.Options{Unfollowed: []string{"Shared"}})
+	for link, want := range map[string]bool{"N": true, "x/N": true, "here": false, "Shared/N": false, "/N": false, "../N": false} {
+		if got := s.Resolve("a/s.md", link).MaybeUnfollowed; got != want || plain.Resolve("a/s.md", link).MaybeUnfollowed {
+			t.Errorf("%s: got %v", link, got)
+		}
+	}
+}
