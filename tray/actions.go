@@ -128,7 +128,7 @@ func (v *view) addFolder(ctx context.Context) error {
 	if folder == "" {
 		return err
 	}
-	root, err := filepath.EvalSymlinks(folder)
+	root, err := settings.RealPath(folder)
 	if err != nil {
 		return fmt.Errorf("cannot add that folder: %w", err)
 	}

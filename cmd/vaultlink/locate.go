@@ -40,7 +40,7 @@ func realFolder(path string) (string, error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(path)
+	return settings.RealPath(path)
 }
 
 // pathArgument gives the vault of a path argument, and the path made absolute.

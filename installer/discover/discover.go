@@ -61,7 +61,7 @@ func readList(file string) (roots []string, err error) {
 		if !filepath.IsAbs(vault.Path) {
 			continue
 		}
-		root, missing := filepath.EvalSymlinks(vault.Path)
+		root, missing := settings.RealPath(vault.Path)
 		if missing != nil {
 			root = filepath.Clean(vault.Path)
 		}

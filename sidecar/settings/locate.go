@@ -27,7 +27,7 @@ func (s Settings) Locate(path string) (root string, ok bool) {
 // written, which is how a note in a linked folder finds its vault.
 func Innermost(path string, test func(realFolder string) bool) (string, bool) {
 	for ; ; path = filepath.Dir(path) {
-		resolved, err := filepath.EvalSymlinks(path)
+		resolved, err := RealPath(path)
 		for folder := resolved; err == nil; folder = filepath.Dir(folder) {
 			if test(folder) {
 				return folder, true

@@ -108,7 +108,7 @@ func (s Settings) Vault(root string) Vault {
 
 // gone says that a real path no longer is one.
 func gone(path string) bool {
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := RealPath(path)
 	return err != nil || resolved != path
 }
 

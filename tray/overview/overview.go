@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func CheckFolder(root string) error {
 		return fmt.Errorf("the folder %s is missing; reconnect its drive or, if it has moved, enable it at its new place and disable it here", root)
 	}
 	// Settings are kept by real path, so a sidecar would not get this entry's.
-	if resolved, err := filepath.EvalSymlinks(root); err == nil && resolved != root {
+	if resolved, err := settings.RealPath(root); err == nil && resolved != root {
 		return fmt.Errorf("the vault has moved to %s; enable it there and disable it here", resolved)
 	}
 	return nil
