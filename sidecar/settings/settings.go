@@ -3,9 +3,13 @@
 package settings
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+
+	obsidianplugin "vaultlink/assets/obsidian-plugin"
 )
 
 // formatVersion is the version of the file that this program reads and writes.
@@ -94,7 +98,7 @@ func (s Settings) Vault(root string) Vault {
 	vault := defaultVault()
 	for old, left := range s.Vaults {
 		restricted := len(left.Private) > 0 || left.Paused || !left.Sharing || left.Review
-		if restricted && (left.Enabled || filepath.Base(old) == filepath.Base(root)) && gone(old) {
+		if restricted && gone(old) && (left.Enabled || filepath.Base(old) == filepath.Base(root) || hasPlugin(root)) {
 			vault.Private = append(vault.Private, left.Private...)
 			vault.Paused = vault.Paused || left.Paused
 			vault.Sharing = vault.Sharing && left.Sharing
@@ -104,6 +108,12 @@ func (s Settings) Vault(root string) Vault {
 	slices.Sort(vault.Private)
 	vault.Private = slices.Compact(vault.Private)
 	return vault
+}
+
+// hasPlugin tells a vault that was enabled in another place from a new one.
+func hasPlugin(root string) bool {
+	found, _ := fs.Glob(os.DirFS(root), ".*/plugins/"+obsidianplugin.ID) // the pattern is valid
+	return len(found) > 0
 }
 
 // gone says that a real path no longer is one.

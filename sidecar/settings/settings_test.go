@@ -140,14 +140,17 @@ func TestAMovedVaultKeepsItsPrivateGlobs(t *testing.T) {
 
 func TestAMovedVaultSharesNoMoreThanBefore(t *testing.T) {
 	old, moved := filepath.Join(t.TempDir(), "Work"), filepath.Join(t.TempDir(), "Work")
+	renamed := sidecartest.Vault(t, map[string]string{".config/plugins/vaultlink/main.js": ""})
 	for _, left := range []settings.Vault{
 		{Sharing: true, Paused: true},
 		{Sharing: false},
 		{Sharing: true, Review: true, LinkedFolders: []string{old}},
 	} {
 		s := settings.Settings{Vaults: map[string]settings.Vault{old: left}}
-		if got := s.Vault(moved); got.Paused != left.Paused || got.Sharing != left.Sharing || got.Review != left.Review || got.LinkedFolders != nil {
-			t.Errorf("%+v became %+v", left, got)
+		for _, root := range []string{moved, renamed} {
+			if got := s.Vault(root); got.Paused != left.Paused || got.Sharing != left.Sharing || got.Review != left.Review || got.LinkedFolders != nil {
+				t.Errorf("%+v became %+v at %s", left, got, root)
+			}
 		}
 		if got := s.Vault(moved + "2"); got.Paused || !got.Sharing || got.Review {
 			t.Errorf("a vault of another name got %+v from a disabled one", got)
