@@ -75,8 +75,8 @@ nfpms:
     maintainer: The vaultlink authors
     license: MIT
     section: utils
-    recommends: [xdg-utils]
-    suggests: [wl-clipboard, xclip, zenity]
+    recommends: [wl-clipboard, xclip, xdg-utils]
+    suggests: [zenity]
     contents:
       - { src: assets/packaging/vaultlink.desktop, dst: /usr/share/applications/vaultlink.desktop }
       - { src: assets/icons/vaultlink.png, dst: /usr/share/icons/hicolor/256x256/apps/vaultlink.png }

@@ -38,6 +38,7 @@ func Uninstall(ctx context.Context, withHistory bool) (said []string, err error)
 			j.removeObsidianPlugin(root)
 		}
 		j.removeClaudePlugins()
+		forgetNotifications()
 		ide.SweepLocks(agents.LockFolders(j.settings))
 		for _, folder := range agents.LockFolders(j.settings) {
 			receipt.Prune(folder)

@@ -14,10 +14,12 @@ const usesFreedesktop = runtime.GOOS != "windows" && runtime.GOOS != "darwin"
 
 // checkClipboard neither reads nor replaces what the user has copied.
 func checkClipboard() Finding {
+	// WSL reaches the Windows clipboard with no display.
+	display := os.Getenv("DISPLAY") + os.Getenv("WAYLAND_DISPLAY") + os.Getenv("WSL_DISTRO_NAME")
 	switch {
 	case clipboard.Unsupported:
 		return finding(Warn, "clipboard", "there is no clipboard tool, so launch lines are only shown; install wl-clipboard or xclip")
-	case usesFreedesktop && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
+	case usesFreedesktop && display == "":
 		return finding(Warn, "clipboard", "there is no display, so nothing can be copied; print the line with `vaultlink launch-line`")
 	}
 	return finding(Pass, "clipboard", "available")

@@ -19,7 +19,14 @@ const (
 // Self gives the running binary's path. It keeps its first answer, because an
 // upgrade may move the running file aside and put the new one in its place.
 // Tests replace it.
-var Self = sync.OnceValues(os.Executable)
+var Self = sync.OnceValues(func() (string, error) {
+	path, err := os.Executable()
+	// On macOS that may be a symlink, which would pass for another copy.
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return path, err
+})
 
 // Console gives the program to run for its output: hooks, mcp and sidecars.
 func Console() (string, error) { return twin(trayName, consoleName) }
