@@ -47,6 +47,24 @@ func TestPrivateNotesStayPrivate(t *testing.T) {
 	}
 }
 
+func TestSearchToolsAndKeptOutputAreScreened(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	m := newModel(t)
+	// The CLI's own file has a name that no script can know, so a link stands for it.
+	kept := filepath.Join(w.tmp, "tasks", "linked.output")
+	turn := m.script("search",
+		callTool("Grep", object{"pattern": "crowns|saw", "output_mode": "content"}), callTool("Glob", object{"pattern": "*.md"}),
+		callTool("Bash", object{"command": "grep -r -e crowns -e saw .; cd $TMPDIR; mkdir tasks; ln claude-*/*/*/tasks/*.output " + kept, "run_in_background": true}),
+		callBash("until test -e "+kept+"; do sleep 0.1; done"), callRead(kept))
+	w.claudeCommand(m, "-p", "search", "--permission-mode", "acceptEdits", "--allowedTools", "Bash,Grep,Glob,Read")
+	requests := turn.seen()
+	for _, i := range []int{1, 2, 5} {
+		wantAll(t, requests[i].news(), screen.Marker, "Tools.md")
+	}
+	wantNone(t, last(requests).raw, append(orchardSecrets, "Wages.md")...)
+}
+
 func TestAStuckSidecarBlocksNothing(t *testing.T) {
 	w, root := enabledVault(t, orchard)
 	sidecar := w.serve(root)

@@ -70,10 +70,10 @@ func (c *call) answer(ctx context.Context) (out output) {
 	for i, root := range roots {
 		told = append(told, inBackground(ctx, func() string { return c.tell(ctx, root, i == 0) }))
 	}
-	switch {
-	case c.Name == beforeTool:
+	switch c.Name {
+	case beforeTool:
 		out.Specific.Decision, out.Specific.Reason = c.permission(roots)
-	case c.Name == afterTool && (c.Tool == "Bash" || c.Tool == "PowerShell"):
+	case afterTool:
 		out.Specific.ToolResponse, out.ToUser = c.screen(ctx, roots)
 	}
 	for i, wait := range told {

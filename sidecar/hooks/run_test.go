@@ -2,6 +2,7 @@ package hooks_test
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"path/filepath"
 	"strings"
@@ -156,4 +157,20 @@ func TestTheShellIsScreenedWhateverTheSidecarDoes(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSearchesAndKeptOutputAreScreenedToo(t *testing.T) {
+	s := newScene(t, notes)
+	screened := func(tool, path string, response object) string {
+		event := s.onFile(tool, path)
+		event["tool_response"] = response
+		return fmt.Sprint(s.send("PostToolUse", event).UpdatedToolOutput)
+	}
+	const line = "The picker earns 31 crowns."
+	want(t, "Grep", screened("Grep", "", object{"content": "4:" + line}), "map[content:"+screen.Marker+"]")
+	want(t, "Glob", screened("Glob", "", object{"filenames": []string{"Wages.md", "Plan.md"}}), "map[filenames:["+screen.Marker+" Plan.md]]")
+	read, masked := object{"file": object{"content": line}}, "map[file:map[content:"+screen.Marker+"]]"
+	want(t, "long output", screened("Read", "../tool-results/b1.txt", read), masked)
+	want(t, "background output", screened("Read", "../tasks/b1.output", read), masked)
+	want(t, "a file that may be written back", screened("Read", "../tasks/tool.py", read), "map[]")
 }

@@ -2,8 +2,7 @@ package hooks
 
 import (
 	"context"
-	"maps"
-	"os"
+	"slices"
 	"time"
 
 	"vaultlink/sidecar/screen"
@@ -14,49 +13,36 @@ const (
 	headStart = 200 * time.Millisecond
 	// lastMoment is kept free for marking what a cut-off reading has found.
 	lastMoment = 50 * time.Millisecond
-	// maxSaved is the size in bytes of the largest saved output that is screened.
-	maxSaved = 2 << 20
 
 	partlyScreened = "vaultlink: no sidecar answered in time, so a command's output was withheld or only partly screened for private notes. Start vaultlink."
 )
 
-// screen gives the shell's response without private notes, or nil if it has none.
+// screen gives the tool's response without private notes, or nil if it has none.
 func (c *call) screen(ctx context.Context, roots []string) (response map[string]any, toUser string) {
-	stdout, _ := c.ToolResponse["stdout"].(string)
-	stderr, _ := c.ToolResponse["stderr"].(string)
-	// The CLI saves long output to a file, and invites the model to read that.
-	savedPath, _ := c.ToolResponse["persistedOutputPath"].(string)
-	saved := readSaved(savedPath)
-	if stdout == "" && stderr == "" && saved == "" {
+	fields := slices.DeleteFunc(c.printed(), func(f field) bool { return f.text == "" })
+	if len(fields) == 0 {
 		return nil, ""
 	}
-	request, changed := screen.Request{Texts: []string{stdout, stderr, saved}, Folder: c.Folder, Command: c.ToolInput.Command}, false
+	request := screen.Request{Folder: c.Folder, Command: c.ToolInput.Command}
+	for _, f := range fields {
+		request.Texts = append(request.Texts, f.text)
+	}
 	for _, root := range roots {
 		texts, whole := c.screenFor(ctx, root, request)
 		if texts != nil {
-			request.Texts, changed = texts, true
+			request.Texts = texts
 		}
 		if !whole {
 			toUser = partlyScreened
 		}
 	}
-	if !changed {
-		return nil, toUser
+	for i, f := range fields {
+		if request.Texts[i] != f.text {
+			f.set(request.Texts[i])
+			response = c.ToolResponse
+		}
 	}
-	if request.Texts[2] != saved {
-		_ = os.WriteFile(savedPath, []byte(request.Texts[2]), 0o600) // the response is still worth screening
-	}
-	response = maps.Clone(c.ToolResponse)
-	response["stdout"], response["stderr"] = request.Texts[0], request.Texts[1]
 	return response, toUser
-}
-
-func readSaved(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSaved {
-		return ""
-	}
-	data, _ := os.ReadFile(path)
-	return string(data)
 }
 
 // screenFor asks a vault's sidecar, and if that is dead or slow, its files too.
