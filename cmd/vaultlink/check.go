@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -43,8 +42,7 @@ func checkCommand() *cobra.Command {
 }
 
 func check(cmd *cobra.Command, args []string) (problems []diagnostics.Problem, err error) {
-	// Claude Code sets this in its shell, whose output goes to the model.
-	request := diagnostics.Request{ForAgent: os.Getenv("CLAUDECODE") != ""}
+	request := diagnostics.Request{ForAgent: inAgentShell()}
 	var root string
 	if len(args) > 0 {
 		root, request.Path, err = pathArgument(args[0])

@@ -51,6 +51,10 @@ func configCommand() *cobra.Command {
 			if len(args) == 1 {
 				return showSetting(cmd, root, key)
 			}
+			// Globs alone hold for the vault around a folder too.
+			if around, ok := vaultAround(root); ok && key.PerVault && key.Name != "private" {
+				fmt.Fprintf(cmd.ErrOrStderr(), "This does not change the vault around that folder; for that, pass --vault %s.\n", around)
+			}
 			return changeSetting(cmd, root, key, strings.Join(args[1:], "\n"))
 		},
 	}

@@ -43,9 +43,15 @@ func realFolder(path string) (string, error) {
 	return settings.RealPath(path)
 }
 
+// vaultAround gives the vault of which a folder is only a part: the folder is
+// no vault itself, and has never been served as one.
+func vaultAround(folder string) (root string, ok bool) {
+	s, _ := settings.Load() // whoever goes on to use them reports the damage
+	root, ok = s.Locate(folder)
+	return root, ok && root != folder && s.Vaults[folder].Port == 0
+}
+
 // pathArgument gives the vault of a path argument, and the path made absolute.
-// A folder of Markdown that is no known vault stands for one: the current
-// folder if it holds the path, else the path's own.
 func pathArgument(path string) (root, absolute string, err error) {
 	s, err := settings.Load()
 	if err != nil {
@@ -57,12 +63,29 @@ func pathArgument(path string) (root, absolute string, err error) {
 	if root, ok := s.Locate(absolute); ok {
 		return root, absolute, nil
 	}
-	folder := filepath.Dir(absolute)
-	if info, err := os.Stat(absolute); err == nil && info.IsDir() {
-		folder = absolute
-	} else if filepath.IsLocal(path) {
-		folder = "."
-	}
-	root, err = realFolder(folder)
+	root, err = realFolder(plainVault(path, absolute))
 	return root, absolute, err
+}
+
+// plainVault gives the folder that stands for the vault of a path in no known
+// one. Home never does: it has a .claude too, and holds everything.
+func plainVault(given, absolute string) string {
+	if isFolder(absolute) {
+		return absolute
+	}
+	home, _ := os.UserHomeDir() // settings.Load reports a missing home
+	home, _ = realFolder(home)
+	if here, _ := realFolder("."); filepath.IsLocal(given) && here != home {
+		return here
+	}
+	hasRules := func(folder string) bool { return folder == home || isFolder(filepath.Join(folder, ".claude")) }
+	if project, ok := settings.Innermost(filepath.Dir(absolute), hasRules); ok && project != home {
+		return project
+	}
+	return filepath.Dir(absolute)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

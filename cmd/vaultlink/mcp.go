@@ -13,6 +13,7 @@ import (
 	"vaultlink/sidecar/hooks"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/stdio"
+	"vaultlink/sidecar/vault"
 )
 
 func init() { commands = append(commands, mcpCommand) }
@@ -46,12 +47,27 @@ func serveMCP(cmd *cobra.Command, args []string) error {
 	handle := sidecar.Attach(root)
 	defer handle.Close()
 	call := func(ctx context.Context, op string, in, out any) error {
-		if s, err := settings.Load(); err == nil && len(args) == 0 && !slices.Contains(hooks.Vaults(s, "."), root) {
-			return errors.New("the user has disabled this vault in vaultlink")
+		if err := withdrawn(root, len(args) > 0); err != nil {
+			return err
 		}
 		return handle.Call(ctx, op, in, out)
 	}
 	return stdio.Serve(cmd.Context(), &mcp.StdioTransport{}, &stdio.Vault{Root: root, Tools: offered, Call: call})
+}
+
+// withdrawn gives the reasons to stop serving that the vault's own settings do not hold.
+func withdrawn(root string, named bool) error {
+	s, err := settings.Load()
+	if err != nil {
+		return nil // the op fails on that too
+	}
+	if !named && !slices.Contains(hooks.Vaults(s, "."), root) {
+		return errors.New("the user has disabled this vault in vaultlink")
+	}
+	if around, ok := vaultAround(root); ok && s.Vault(around).Paused {
+		return vault.ErrPaused
+	}
+	return nil
 }
 
 func mcpVault(args []string) (string, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ func selectCommand() *cobra.Command {
 		Use:   "select NOTE",
 		Short: "Set the running sidecar's selection",
 		Long:  "Set the running sidecar's selection. With no lines, the note is only open.",
-		Args:  cobra.ExactArgs(1),
+		Args:  oneNote,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			root, path, err := pathArgument(args[0])
 			if err != nil {
@@ -48,7 +49,7 @@ func contextCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "context NOTE",
 		Short: "Print the context block that an agent would get",
-		Args:  cobra.ExactArgs(1),
+		Args:  oneNote,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			root, path, err := pathArgument(args[0])
 			if err != nil {
@@ -70,6 +71,16 @@ func contextCommand() *cobra.Command {
 	return cmd
 }
 
+func oneNote(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return errors.New("name one note, in quotes if its path has spaces")
+	}
+	if args[0] == "" || isFolder(args[0]) {
+		return fmt.Errorf("%q is no note; name a Markdown file", args[0])
+	}
+	return nil
+}
+
 // linesFlag is --lines 3-5, or --lines 3.
 type linesFlag struct{ selection.Lines }
 
@@ -89,7 +100,7 @@ func (l *linesFlag) Set(text string) error {
 	l.First, _ = strconv.Atoi(strings.TrimSpace(first)) // 0 if it is no number
 	l.Last, _ = strconv.Atoi(strings.TrimSpace(last))
 	if l.First < 1 || l.Last < l.First {
-		return fmt.Errorf("give the first and the last line, from 1, as in 3-5")
+		return errors.New("give the first and the last line, from 1, as in 3-5")
 	}
 	return nil
 }

@@ -2,9 +2,14 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/settings"
 )
 
@@ -28,14 +33,36 @@ func pausing(paused bool, use, short, done string) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if around, ok := vaultAround(root); ok {
+				root = around
+			}
 			if err := settings.UpdateVault(root, func(v *settings.Vault) { v.Paused = paused }); err != nil {
 				return err
 			}
 			if err := applySettings(cmd.Context(), root); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), done, root)
-			return err
+			fmt.Fprintf(cmd.OutOrStdout(), done, root)
+			if paused {
+				return nameOverlaps(cmd.OutOrStdout(), root)
+			}
+			return nil
 		},
 	}
+}
+
+// nameOverlaps tells of the vaults through which a paused one's notes still go out.
+func nameOverlaps(out io.Writer, root string) error {
+	s, err := settings.Load()
+	for _, other := range slices.Sorted(maps.Keys(s.Vaults)) {
+		if vault := s.Vaults[other]; !vault.Paused && (vault.Enabled || control.Served(other)) && (holds(root, other) || holds(other, root)) {
+			fmt.Fprintf(out, "%s overlaps it and is still shared; pause that too.\n", other)
+		}
+	}
+	return err
+}
+
+func holds(folder, path string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
 }
