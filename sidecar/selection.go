@@ -3,6 +3,7 @@ package sidecar
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"vaultlink/graph"
 	"vaultlink/graph/note"
@@ -92,8 +93,10 @@ func (s *Sidecar) mention(ctx context.Context, in mentionRequest) (Text, error) 
 	if err != nil {
 		return Text{}, err
 	}
-	err = s.vault.Ask(ctx, vault.Recent, func(view *graph.View) error {
-		_, err := s.read(view, path)
+	kind := agent.Kind()
+	var file *graph.File
+	err = s.vault.Ask(ctx, vault.Recent, func(view *graph.View) (err error) {
+		file, err = s.read(view, path)
 		return err
 	})
 	if err != nil {
@@ -105,7 +108,13 @@ func (s *Sidecar) mention(ctx context.Context, in mentionRequest) (Text, error) 
 			return Text{}, err
 		}
 	}
-	message, kind := mention{FilePath: s.vault.Abs(path)}, agent.Kind()
+	if in.LineStart == nil && kind.MentionsNeedLines {
+		in.LineStart, in.LineEnd = new(0), new(0)
+		if file.Note != nil {
+			*in.LineEnd = strings.Count(strings.TrimSuffix(file.Note.Text, "\n"), "\n")
+		}
+	}
+	message := mention{FilePath: s.vault.Abs(path)}
 	if in.LineStart != nil && in.LineEnd != nil {
 		message.LineStart, message.LineEnd = new(*in.LineStart+kind.LineBase), new(*in.LineEnd+kind.LineBase)
 	}
@@ -138,5 +147,5 @@ func (s *Sidecar) read(view *graph.View, path string) (*graph.File, error) {
 	if s.vault.Private(path) {
 		return nil, errPrivate
 	}
-	return nil, errors.New("the vault has no file " + path + "; check the path")
+	return nil, errors.New("the vault has no file " + path + "; check the path, which for a note ends in .md")
 }

@@ -278,6 +278,8 @@ func TestAMentionGoesToTheLastActiveAgent(t *testing.T) {
 	first, second := s.Agent(t), live.Connect(t, s.Client, "opencode")
 	s.Do(t, "mention", passage, nil)
 	wantText(t, string(second.Next("at_mentioned")), []string{`"lineStart":1`, `"lineEnd":5`})
+	s.Do(t, "mention", map[string]string{"path": "Risks.md"}, nil)
+	wantText(t, string(second.Next("at_mentioned")), []string{`"lineStart":1`, `"lineEnd":3`})
 	_, _ = first.Call("closeAllDiffTabs", nil)
 	s.Do(t, "mention", passage, nil)
 	wantText(t, string(first.Next("at_mentioned")), []string{`"lineStart":0`, `"lineEnd":4`})

@@ -38,6 +38,7 @@ type server struct {
 	moved     string // says that the vault's port was taken
 	fault     error  // of the port, the locks or their watcher
 	published control.Status
+	retry     *time.Timer // of publishing
 }
 
 func serveOnce(ctx context.Context, root string, claim *control.Claim, log *slog.Logger, options Options) error {
@@ -50,6 +51,8 @@ func serveOnce(ctx context.Context, root string, claim *control.Claim, log *slog
 	defer s.close()
 	token := rand.Text()
 	v := &server{Sidecar: s, options: options, claim: claim, token: token, advert: ide.NewAdvert(root, token), unwatch: func() {}}
+	v.retry = time.AfterFunc(publishRetry, s.statusChanged)
+	defer v.retry.Stop()
 	v.addOps(stop)
 
 	routes := http.NewServeMux()

@@ -17,6 +17,9 @@ import (
 // publishPause spaces the writes of the run file while notes come and go.
 const publishPause = 50 * time.Millisecond
 
+// publishRetry is how soon a write that failed, as on a full disk, is tried again.
+const publishRetry = 5 * time.Second
+
 // status is called with v.mu held.
 func (v *server) status() control.Status {
 	loaded, health := v.loaded.Load(), v.vault.Health()
@@ -67,6 +70,7 @@ func (v *server) publish() control.Status {
 	defer v.mu.Unlock()
 	if err := v.publishLocked(); err != nil {
 		v.log.Warn("the run file is out of date", "error", err)
+		v.retry.Reset(publishRetry)
 	}
 	return v.status()
 }

@@ -48,6 +48,8 @@ func TestOpencodeGetsASelectionWithItsGraph(t *testing.T) {
 	wantAll(t, requests[1].news(), "Tools.md")
 	wantAll(t, first.news(), "selected #3-4", "Prune before March", "The bow saw is blunt.", "Pears ripen off the tree.", "February is for the [[Plan]]")
 	wantNone(t, first.raw, orchardSecrets...)
+	must(t, w.sidecar(root).Call(t.Context(), "mention", object{"path": "Tools.md"}, nil))
+	c.expect("@Tools.md#1-9")
 }
 
 func TestAnUnusedSelectionIsTakenBack(t *testing.T) {

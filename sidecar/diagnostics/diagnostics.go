@@ -14,9 +14,17 @@ import (
 	"vaultlink/sidecar/vault"
 )
 
+// Vault is the part of a vault.Vault that a Service uses. Only Disk waits for the index.
+type Vault interface {
+	Rel(path string) (string, error)
+	Abs(rel string) string
+	Peek() *graph.View
+	Disk(context.Context, vault.Freshness) (*graph.View, error)
+}
+
 // Config is what a Service depends on.
 type Config struct {
-	Vault  *vault.Vault
+	Vault  Vault
 	Groups func() diagnose.Groups
 	// Sharing says why nothing may go to an agent, if that is so.
 	Sharing func() error
