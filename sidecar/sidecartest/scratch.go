@@ -70,5 +70,7 @@ func tempDir(t testing.TB) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Windows keeps a deleted folder until the last watcher of it has closed.
+	t.Cleanup(func() { Await(t, "the folder to be removed", func() bool { return os.RemoveAll(folder) == nil }) })
 	return folder
 }
