@@ -94,8 +94,8 @@ func TestAnInterruptedCommandIsUndoneOnlyByName(t *testing.T) {
 		_, err := os.Stat(filepath.Join(root, "Soil.md"))
 		return err != nil
 	})
-	c.press("Escape") // once, or a second would join the next key typed
-	c.expect("Interrupted")
+	c.press("Escape")
+	c.expect("What should Claude do instead")
 	wantAll(t, c.prompt("what now")[0].news(), "Soil.md is gone")
 	wantAll(t, w.run("changes"), "Soil.md  (uncertain)")
 	wantAll(t, w.run("undo", "--yes"), "Nothing in turn 1", "name the file")
