@@ -30,7 +30,11 @@ func main() {
 		runHook()
 		return
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	// Only the first signal is ours, so that a second one ends a stuck command.
 	context.AfterFunc(ctx, stop)
 	err := rootCommand().ExecuteContext(ctx)
