@@ -33,6 +33,7 @@ type Code string
 // The codes.
 const (
 	UnresolvedLink    Code = "unresolved-link"
+	UncheckedLink     Code = "unchecked-link"
 	AmbiguousLink     Code = "ambiguous-link"
 	TableLinkPipe     Code = "table-link-pipe"
 	InboundLinkBroken Code = "inbound-link-broken"
@@ -51,7 +52,7 @@ func (c Code) Severity() Severity {
 	switch c {
 	case InvalidYAML, UnclosedFence:
 		return Error
-	case AmbiguousLink, HeadingSkip:
+	case UncheckedLink, AmbiguousLink, HeadingSkip:
 		return Info
 	case DuplicateHeading:
 		return Hint

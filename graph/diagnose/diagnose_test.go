@@ -168,6 +168,14 @@ func TestCanvasesAndUnreadFolders(t *testing.T) {
 	}
 }
 
+func TestALinkThatMayLieInAnUnreadFolderIsNotCalledBroken(t *testing.T) {
+	s := graphtest.Snapshot(map[string]string{"A.md": "[[Maybe]] [[./Gone]]"}).WithOptions(graph.Options{Unfollowed: []string{"Linked"}})
+	got := check(s.Public(), "A.md", Options{Groups: everything})
+	if len(got) != 2 || got[0].Code.Severity() != Info || !strings.Contains(got[0].Message, "linked-folders") || got[1].Code != UnresolvedLink {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestIntroduced(t *testing.T) {
 	for _, c := range []struct {
 		before, after string
@@ -240,7 +248,7 @@ func TestTheNearestOfManyLikeNamesIsFound(t *testing.T) {
 // BenchmarkNote checks a note with ten misspelled links among 50,000 notes.
 func BenchmarkNote(b *testing.B) {
 	v, o := crowded(50000), Options{Groups: everything, Names: &Names{}}
-	o.Names.shortlist(v, "")
+	o.Names.Prepare(v.Whole())
 	for b.Loop() {
 		Explain(NewChecker(v, o).Check(v.Read("A.md")))
 	}

@@ -16,6 +16,11 @@ func (c *Checker) checkLinks(found *findings) {
 		to := c.checked.Resolve(from.Path, target)
 		switch {
 		case to.Withheld, to.Unfollowed, hasPlaceholder(link.Of(from.Note.Text)):
+		case to.MaybeUnfollowed && groups.Links:
+			found.add(UncheckedLink, link.Span, strings.ToLower(target), func() string {
+				return fmt.Sprintf(`No file that is read is named "%s". It may be in a symlinked folder, which the setting linked-folders can add. If not: %s`,
+					shown(target), c.linkRemedy(from, link))
+			})
 		case to.File == nil && groups.Links:
 			found.add(UnresolvedLink, link.Span, strings.ToLower(target), func() string {
 				return fmt.Sprintf(`No file is named "%s". %s`, shown(target), c.linkRemedy(from, link))

@@ -91,6 +91,13 @@ func TestASelectionCannotForgeABlock(t *testing.T) {
 	}
 }
 
+func TestALinkThatMayLieInAnUnreadFolderIsNotCalledUnresolved(t *testing.T) {
+	v := graphtest.Snapshot(map[string]string{"A.md": "[[Maybe]]"}).WithOptions(graph.Options{Unfollowed: []string{"Linked"}}).Public()
+	if c := Around(v, "A.md", wholeOfA(v), defaults); c.LinkedSummaries[0].Unresolved || !strings.Contains(c.Block(), "linked folder") {
+		t.Errorf("got %s", c.Block())
+	}
+}
+
 func TestJSONAndQuotedNotes(t *testing.T) {
 	v := graphtest.View(map[string]string{
 		"A.md": "---\nn: 1\n---\n## Plan\n![[B]] [[C]] [[Gone]] [[P]]", "B.md": "Bee.", "C.md": "Sea.", "D.md": "\nSee [[A]].", "P.md": "", "Other.md": "",

@@ -51,6 +51,8 @@ func (b *builder) follow(q queue, link note.Link) *entry {
 		e.name, e.Withheld, e.Remark = strings.ToLower(path), true, "withheld: private"
 	case found.Unfollowed:
 		e.name, e.Remark = strings.ToLower(path), "in a linked folder that is not read"
+	case found.MaybeUnfollowed:
+		e.name, e.Remark = strings.ToLower(path), "not found; may be in a linked folder that is not read"
 	case e.file == nil:
 		e.name, e.Unresolved, e.Remark = strings.ToLower(path), true, "unresolved"
 	default:

@@ -14,7 +14,7 @@ const (
 	// lastMoment is kept free for marking what a cut-off reading has found.
 	lastMoment = 50 * time.Millisecond
 
-	partlyScreened = "vaultlink: no sidecar answered in time, so a command's output was withheld or only partly screened for private notes. Start vaultlink."
+	partlyScreened = "vaultlink: no sidecar answered in time, so a command's output was withheld or only partly screened for private notes. Start or restart vaultlink."
 )
 
 // screen gives the tool's response without private notes, or nil if it has none.
