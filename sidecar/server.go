@@ -116,7 +116,7 @@ func (v *server) reconcile() error {
 func (v *server) listen() (err error) {
 	port := v.settings().Vault(v.root).Port
 	if v.listener != nil && (port == v.port || v.options.Transient || v.loaded.Load().damage != nil) {
-		return nil
+		return nil //nolint:nilerr // damaged settings keep the port, and the status reports them
 	}
 	if !v.options.Transient {
 		if port, err = settings.Port(v.root); err != nil {

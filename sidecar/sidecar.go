@@ -23,7 +23,8 @@ import (
 
 var features []func(*Sidecar)
 
-var errDamagedSettings = errors.New("nothing is shared while vaultlink's settings are damaged; `vaultlink status` has the cause")
+// ErrDamagedSettings is all that an agent hears of settings that do not parse.
+var ErrDamagedSettings = errors.New("nothing is shared while vaultlink's settings are damaged; `vaultlink status` has the cause")
 
 // Sidecar is the parts that serve one vault.
 type Sidecar struct {
@@ -134,7 +135,7 @@ func (s *Sidecar) reload() {
 // sharing says why nothing may go to an agent, if that is so.
 func (s *Sidecar) sharing() error {
 	if s.loaded.Load().damage != nil {
-		return errDamagedSettings
+		return ErrDamagedSettings
 	}
 	return s.vault.Paused()
 }

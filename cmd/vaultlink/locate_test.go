@@ -51,3 +51,11 @@ func TestPausingAFolderPausesItsVault(t *testing.T) {
 		t.Errorf("mcp of the folder gets %v", err)
 	}
 }
+
+func TestTheModelIsNotToldWhatIsWrongWithTheSettings(t *testing.T) {
+	sidecartest.Home(t)
+	sidecartest.Write(t, settings.Dir(), "settings.json", `{"version":1,"vaults":{"x":{"private":["[Taxes"]}}}`)
+	if err := withdrawn(sidecartest.Vault(t, nil), true); err == nil || strings.Contains(err.Error(), "Taxes") {
+		t.Errorf("got %v", err)
+	}
+}

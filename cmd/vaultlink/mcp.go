@@ -59,7 +59,7 @@ func serveMCP(cmd *cobra.Command, args []string) error {
 func withdrawn(root string, named bool) error {
 	s, err := settings.Load()
 	if err != nil {
-		return nil // the op fails on that too
+		return sidecar.ErrDamagedSettings // the cause may quote a private glob
 	}
 	if !named && !slices.Contains(hooks.Vaults(s, "."), root) {
 		return errors.New("the user has disabled this vault in vaultlink")

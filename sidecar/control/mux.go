@@ -57,7 +57,7 @@ func Decode[In any](arguments json.RawMessage) (in In, err error) {
 	return in, nil
 }
 
-// Recover, when deferred, turns a panic into an error. Only the stack is
+// Recover turns a panic into an error, when deferred. Only the stack is
 // logged, since the panic's value could quote a note.
 func Recover(log *slog.Logger, during string, err *error) {
 	if recover() != nil {
