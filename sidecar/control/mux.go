@@ -94,8 +94,12 @@ func (m *Mux) Call(ctx context.Context, op string, in, out any) error {
 }
 
 func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	arguments, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxMessage))
-	if err != nil {
+	var arguments []byte
+	var err error
+	if r.ContentLength <= MaxMessage {
+		arguments, err = io.ReadAll(http.MaxBytesReader(w, r.Body, MaxMessage))
+	}
+	if err != nil || r.ContentLength > MaxMessage {
 		http.Error(w, fmt.Sprintf("a request may hold at most %d MB", MaxMessage>>20), http.StatusRequestEntityTooLarge)
 		return
 	}
