@@ -12,12 +12,11 @@ import (
 // EvalSymlinks stops at a junction and fails beyond one, but it goes first, since
 // it keeps the letter of a mapped drive, by which an agent knows its folder.
 func RealPath(absPath string) (string, error) {
-	if resolved, err := filepath.EvalSymlinks(absPath); err == nil {
-		if _, plain := os.Readlink(resolved); plain != nil {
-			return resolved, nil
-		}
+	resolved, err := filepath.EvalSymlinks(absPath)
+	if junction, _ := os.Readlink(resolved); err != nil || junction != "" {
+		return finalPath(absPath)
 	}
-	return finalPath(absPath)
+	return resolved, nil
 }
 
 func finalPath(path string) (string, error) {
