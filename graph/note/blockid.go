@@ -2,6 +2,7 @@ package note
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 )
@@ -53,7 +54,8 @@ func trailingID(text string, block Span) (Span, bool) {
 		start--
 	}
 	before, ok := strings.CutSuffix(text[block.Start:start], "^")
-	apart := before == "" || isBlank(before[len(before)-1]) || strings.HasSuffix(before, "]]") || endsInQuoteMarker(before)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	apart := before == "" || isSpace(last) || strings.HasSuffix(before, "]]") || endsInQuoteMarker(before)
 	return Span{start, block.End}, ok && apart && start < block.End
 }
 

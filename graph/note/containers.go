@@ -90,14 +90,18 @@ type commentParser struct {
 func (commentParser) Trigger() []byte { return []byte{'%'} }
 
 func (p commentParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	rest, ok := strings.CutPrefix(p.s.line(reader).Of(p.s.text), "%%")
-	if !ok || strings.Contains(rest, "%%") {
+	if !opensComment(p.s.line(reader).Of(p.s.text)) {
 		return nil, parser.NoChildren
 	}
 	reader.Advance(pc.BlockOffset() + len("%%"))
 	node := &comment{}
 	node.Init(node)
 	return node, parser.HasChildren
+}
+
+func opensComment(line string) bool {
+	rest, ok := strings.CutPrefix(line, "%%")
+	return ok && !strings.Contains(rest, "%%")
 }
 
 func (p commentParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {

@@ -18,6 +18,12 @@ func (s *scanner) openFence(l *leafState, _ ast.Node) bool {
 		l.kind = math
 		return length >= 2 && !strings.Contains(line[length:], "$")
 	}
+	return opensCode(line)
+}
+
+// opensCode is for a line that starts with a backtick or a tilde.
+func opensCode(line string) bool {
+	length := runLength(line, 0)
 	return length >= 3 && (line[0] == '~' || !strings.Contains(line[length:], "`"))
 }
 
@@ -25,10 +31,6 @@ func (s *scanner) continueFence(l *leaf, span Span, reader text.Reader) parser.S
 	line := trimmed(s.text, int(span.Start), int(span.End)).Of(s.text)
 	if line != "" {
 		l.span.End = span.End
-	} else if l.kind == math && s.underList && isTopLevel(l) {
-		// Obsidian keeps lines that are indented too little in their list,
-		// so a stray $$ among them hides nothing after the list.
-		return parser.Close
 	}
 	closes := l.kind == math && strings.HasSuffix(line, l.fence) ||
 		l.kind == code && strings.HasPrefix(line, l.fence) && runLength(line, 0) == len(line) && indentOf(reader) < 4

@@ -6,7 +6,9 @@ import (
 )
 
 // inline reads the text of one paragraph, heading or table cell in one pass.
-// Each search for a closing delimiter remembers a failure, which keeps the pass linear.
+// Each search for a closing delimiter remembers a failure, which keeps the pass
+// linear. Goldmark's own is quadratic in a long paragraph, builds nodes for all
+// text, and knows no wikilinks, tags, math or comments.
 type inline struct {
 	*scanner
 	text     string // the note up to the end of what is read
@@ -25,7 +27,7 @@ type bracket struct {
 	footnote bool
 }
 
-var startsConstruct = [256]bool{'\\': true, '`': true, '$': true, '%': true, '<': true, '[': true, ']': true, '#': true}
+var startsConstruct = [256]bool{'\\': true, '`': true, '$': true, '%': true, '<': true, '[': true, ']': true, '#': true, ':': true}
 
 func (s *scanner) scanInline(span Span) {
 	if !s.outlining && !mayHoldFacts(span.Of(s.text)) {
@@ -68,6 +70,8 @@ func (in *inline) read(i int) int {
 		return in.openBracket(i)
 	case ']':
 		return in.closeBracket(i)
+	case ':':
+		return in.readAddress(i)
 	case '#':
 		if in.tagMayStart(i) {
 			return in.readTag(i)
@@ -154,6 +158,18 @@ func (in *inline) readMath(at int) int {
 	return at + 1
 }
 
+// readAddress passes over a bare web address, whose `$` and `#` are its own.
+func (in *inline) readAddress(colon int) int {
+	if !strings.HasPrefix(in.text[colon:], "://") || !strings.HasSuffix(strings.TrimSuffix(in.text[:colon], "s"), "http") {
+		return colon + 1
+	}
+	end := colon
+	for end < len(in.text) && isVisibleASCII(in.text[end]) && strings.IndexByte("[]<`", in.text[end]) < 0 {
+		end++
+	}
+	return end
+}
+
 func (in *inline) readComment(at int) int {
 	if !strings.HasPrefix(in.text[at:], "%%") {
 		return at + 1
@@ -195,13 +211,25 @@ func (in *inline) closeBracket(at int) int {
 		return at + 1
 	}
 	// Only now is it known that the brackets held a run of text of its own.
-	if !open.embed && in.text[open.at+1] == '#' {
+	if open.embed {
+		in.forgetFrom(open.at)
+	} else if in.text[open.at+1] == '#' {
 		in.readTag(int(open.at) + 1)
 	}
 	if isInternal(dest.Of(in.text)) {
 		in.addLink(Link{Span: Span{open.at, int32(end)}, Dest: dest, Syntax: Markdown}, open)
 	}
 	return in.token(end)
+}
+
+// forgetFrom drops the links and tags in an image's description, which is plain text.
+func (in *inline) forgetFrom(at int32) {
+	for len(in.links) > 0 && in.links[len(in.links)-1].Start > at {
+		in.links = in.links[:len(in.links)-1]
+	}
+	for len(in.tags) > 0 && in.tags[len(in.tags)-1].Start > at {
+		in.tags = in.tags[:len(in.tags)-1]
+	}
 }
 
 func (in *inline) addLink(link Link, open bracket) {

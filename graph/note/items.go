@@ -12,14 +12,15 @@ import (
 // item is a list item. A list is just items of one kind in a row, so it needs no node.
 type item struct {
 	ownNode
-	bullet byte // the marker's last character
-	indent int  // of its content
+	bullet     byte // the marker's last character
+	indent     int  // of its content
+	afterBlank bool // its latest line was blank
 }
 
 func (*item) Kind() ast.NodeKind { return ast.KindListItem }
 
-// itemParser stands in for goldmark's list parsers, whose nodes cannot be
-// used again and would be most of a note's garbage.
+// itemParser stands in for goldmark's list parsers, which end an item sooner
+// than Obsidian does, and whose nodes would be most of a note's garbage.
 type itemParser struct {
 	ownParser
 	s *scanner
@@ -39,7 +40,7 @@ func (p itemParser) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 		return nil, parser.NoChildren
 	}
 	node := s.newItem()
-	node.bullet, node.indent = marker[len(marker)-1], pc.BlockIndent()+len(marker)+1
+	node.bullet, node.indent, node.afterBlank = marker[len(marker)-1], pc.BlockIndent()+len(marker)+1, false
 	if skipBlanks(line, len(marker)) == len(line) {
 		reader.AdvanceToEOL()
 		return node, parser.NoChildren
@@ -53,8 +54,34 @@ func (p itemParser) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	return node, continueIndented(reader, gap) &^ parser.Continue
 }
 
-func (itemParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
-	return continueIndented(reader, node.(*item).indent)
+// Continue keeps a line that is indented too little, unless it follows a blank
+// one or ends the item. CommonMark allows that only in a paragraph; Obsidian also
+// in code and math, so a `$$` at the margin hides nothing after its list.
+func (p itemParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	it, line := node.(*item), p.s.line(reader).Of(p.s.text)
+	state := continueIndented(reader, it.indent)
+	if state == parser.Close && !it.afterBlank && !endsItem(line) {
+		state = parser.Continue | parser.HasChildren
+	}
+	it.afterBlank = line == ""
+	return state
+}
+
+// endsItem reports whether a line starts an item, heading, code block, comment or rule.
+func endsItem(line string) bool {
+	switch line[0] {
+	case '#':
+		return headingLevel(line) > 0
+	case '`', '~':
+		return opensCode(line)
+	case '%':
+		return opensComment(line)
+	case '-', '*', '_':
+		if strings.Trim(line, line[:1]+" \t") == "" && strings.Count(line, line[:1]) >= 3 {
+			return true
+		}
+	}
+	return listMarker(line) != ""
 }
 
 func (s *scanner) newItem() *item {

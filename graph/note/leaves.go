@@ -14,13 +14,15 @@ const (
 	paragraph leafKind = iota
 	heading
 	underline
+	definition
 	table
 	code
 	math
 )
 
 // leaf is a block that holds no other. These are where Obsidian departs from
-// CommonMark, so goldmark's own parsers for them are not used.
+// CommonMark (underlines, math, where a table starts, cells beyond its header's),
+// so goldmark's own parsers for them are not used.
 type leaf struct {
 	ownNode
 	leafState
@@ -64,7 +66,6 @@ func (p leafParser) Open(parent ast.Node, reader text.Reader, _ parser.Context) 
 		return nil, parser.NoChildren
 	}
 	s.leavesUsed++
-	s.underList = parent.Kind() == ast.KindListItem || s.underList && l.kind != heading && !s.blankLineBefore(line)
 	l.Init(l)
 	reader.AdvanceToEOL()
 	return l, parser.NoChildren
@@ -131,17 +132,6 @@ func (s *scanner) restOfLine(start int32) Span {
 	return Span{start, int32(end)}
 }
 
-// blankLineBefore reports whether the line above a block's first is blank.
-func (s *scanner) blankLineBefore(line Span) bool {
-	gap := int(line.Start)
-	for gap > 0 && isBlank(s.text[gap-1]) {
-		gap--
-	}
-	_, next := lineAt(s.text, gap)
-	end, _ := lineAt(s.text[:line.Start], next)
-	return end < int(line.Start)
-}
-
 func inComment(node ast.Node) bool {
 	for ; node != nil; node = node.Parent() {
 		if _, ok := node.(*comment); ok {
@@ -151,12 +141,26 @@ func inComment(node ast.Node) bool {
 	return false
 }
 
-func (s *scanner) openParagraph(*leafState, ast.Node) bool { return true }
+func (s *scanner) openParagraph(l *leafState, parent ast.Node) bool {
+	if parent.Kind() == ast.KindDocument && isDefinition(l.span.Of(s.text)) {
+		l.kind = definition
+	}
+	return true
+}
+
+// headingLevel is for a line that starts with #. It is 0 if that is no heading.
+func headingLevel(line string) int {
+	level := runLength(line, 0)
+	if level > 6 || level < len(line) && !isBlank(line[level]) {
+		return 0
+	}
+	return level
+}
 
 func (s *scanner) openHeading(l *leafState, _ ast.Node) bool {
 	line := l.span.Of(s.text)
-	level := runLength(line, 0)
-	if level > 6 || level < len(line) && !isBlank(line[level]) {
+	level := headingLevel(line)
+	if level == 0 {
 		return false
 	}
 	title := strings.TrimRight(line[level:], " \t")

@@ -87,6 +87,25 @@ func titleEnd(text string, at int) int {
 	return at
 }
 
+// isDefinition reports whether a line is `[label]: destination "title"`, which
+// a reader never sees. As in Obsidian, the destination holds no bracket.
+func isDefinition(line string) bool {
+	if line[0] != '[' {
+		return false
+	}
+	label := indexUnescaped(line, 1, "[]")
+	if label <= 1 || !strings.HasPrefix(line[label:], "]:") {
+		return false
+	}
+	start := skipBlanks(line, label+len("]:"))
+	end := bareDestinationEnd(line, start)
+	rest := skipBlanks(line, end)
+	if rest > end && rest < len(line) {
+		rest = skipBlanks(line, titleEnd(line, rest))
+	}
+	return end > start && rest == len(line) && !strings.ContainsAny(line[start:end], "[]")
+}
+
 // isInternal reports whether a Markdown destination points into the vault.
 func isInternal(dest string) bool {
 	if strings.Contains(dest, ":") && !strings.HasPrefix(dest, "./") && !strings.HasPrefix(dest, "../") {

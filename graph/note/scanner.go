@@ -41,7 +41,6 @@ type noteState struct {
 	lastEnd    int32 // where the last closed block ends
 	lastTop    Span  // the last closed top-level block
 	lastBullet byte  // of that block, if it is a list
-	underList  bool  // no blank line or heading has come since a list item
 	waiting    []waitingBlock
 }
 

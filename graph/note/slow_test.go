@@ -11,7 +11,7 @@ import (
 func slowInputs(size int) map[string]string {
 	inputs := map[string]string{}
 	for _, unit := range []string{
-		"[INFO] x\n", "$5\n", "$a ", "[", "[[a", "[a](", "[a](<", "[a](b \"", "[a](b (", "]", "<a ", "<a b='", "x <!--", "%%a", "x %%",
+		"[INFO] x\n", "$5\n", "$a ", "[", "[[a", "[a](", "[a](<", "[a](b \"", "[a](b (", "]", "<a ", "<a b='", "x <!--", "%%a", "x %%", "![a](b)", "http://", "- a\nb\n",
 		"> ", "- ", "- a\n", "a\n\n", "a\n=\n", "|a|\n|-|\n", "[^a]: ", "#a ", "\\", "- a ^b\n", "\t\n", "\r",
 	} {
 		inputs[unit] = strings.Repeat(unit, size/len(unit))
