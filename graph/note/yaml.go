@@ -3,29 +3,16 @@ package note
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 )
 
-// The parser's time and memory are quadratic, so its input is bounded.
-const (
-	maxYAMLBytes  = 64 << 10
-	maxYAMLTokens = 4000
-	maxAliased    = 1 << 20 // bytes that all aliases stand for
-)
-
-// placeholder matches a template's `{{date}}` where it is a whole value.
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)([:-] +|[\[,] *)\{\{([^{}'\n]*)\}\}`)
-})
+// maxAliased bounds the bytes that all aliases stand for.
+const maxAliased = 1 << 20
 
 // yamlReader turns a syntax tree into properties.
 type yamlReader struct {
@@ -46,26 +33,10 @@ type anchor struct {
 	size  int
 }
 
-func parseSyntax(source string) (*ast.File, error) {
-	if len(source) > maxYAMLBytes {
-		return nil, fmt.Errorf("the frontmatter is too complex for its size, over %d KB", maxYAMLBytes>>10)
-	}
-	tokens := lexer.Tokenize(source)
-	if len(tokens) > maxYAMLTokens {
-		return nil, fmt.Errorf("the frontmatter is too complex, over %d tokens", maxYAMLTokens)
-	}
-	return parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-}
-
 func parseYAML(text string, span Span) (frontmatter, *YAMLProblem) {
 	source := span.Of(text)
 	r := yamlReader{text: text, yaml: span, lines: NewMapper(source), anchors: map[string]anchor{}}
-	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
 	file, err := parseSyntax(source)
-	if err != nil && strings.Contains(source, "{{") {
-		// Obsidian takes a placeholder for a map whose key is a map, which this parser refuses.
-		file, err = parseSyntax(placeholder().ReplaceAllString(source, "$1{'$2'}"))
-	}
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		r.fail(syntax.GetToken(), syntax.GetMessage())
 	} else if err != nil {
@@ -108,6 +79,9 @@ func (r *yamlReader) readProperties(body ast.Node) {
 			r.problem = &YAMLProblem{Message: fmt.Sprintf("the key %q is repeated", key), Offset: start, Duplicate: true}
 		}
 		seen[key] = true
+		if at := unindentedLine(r.text[:end], start); at >= 0 && !mapping.IsFlowStyle && r.problem == nil {
+			r.problem = &YAMLProblem{Message: "a value that goes on from the line above must be indented", Offset: at}
+		}
 		r.properties = append(r.properties, Property{key, r.value(entry.Value, key), trimmed(r.text, start, end)})
 	}
 }

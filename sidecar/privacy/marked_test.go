@@ -13,6 +13,7 @@ var markedCases = map[string]bool{
 	"\ufeff---\r\na: b\r\nprivate: true\r\n---\r\n":      true,
 	"---\na: [unclosed\nprivate: true\n---\n":            true,
 	"---\na: [unclosed\n  private: true\n---\n":          true,
+	"---\nbanner: ![[a.png]]\nprivate: true\n---\n":      true,
 	"---\nprivate: false\nprivate: true\n---\n":          true,
 	"---\nprivate: true\nstill typing":                   true,
 	"\n---\nprivate: true\n---\n":                        true,
@@ -63,4 +64,12 @@ func FuzzMarked(f *testing.F) {
 			t.Errorf("other lines hid the mark in %q", text)
 		}
 	})
+}
+
+func TestMarkedPastTheParsersLimits(t *testing.T) {
+	for _, items := range []int{5_000, 50_000} {
+		if !Marked("---\na:\n" + strings.Repeat("  - b: c\n", items) + "private: true\n---\n") {
+			t.Errorf("the property is missed after %d items", items)
+		}
+	}
 }
