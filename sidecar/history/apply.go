@@ -31,32 +31,52 @@ func (r *Recorder) Move(ctx context.Context, label string, plan []rewrite.Step) 
 
 // Recover rolls back a move or undo that was cut short.
 func (r *Recorder) Recover(ctx context.Context) (rewrite.Leftovers, error) {
-	return r.disk().Recover(ctx)
+	return r.disk(nil).Recover(ctx)
 }
 
-func (r *Recorder) disk() rewrite.Vault {
-	return rewrite.Vault{Root: r.config.Root, Linked: r.config.Settings().Vault(r.config.Root).LinkedFolders}
+func (r *Recorder) disk(record func(id string)) rewrite.Vault {
+	linked := r.config.Settings().Vault(r.config.Root).LinkedFolders
+	return rewrite.Vault{Root: r.config.Root, Linked: linked, Record: record, Settle: r.store.settlePlan}
 }
 
 // apply carries out a plan, right after a checkpoint, and records it in the turn.
 func (r *Recorder) apply(ctx context.Context, owner *turn, plan []rewrite.Step) error {
-	if err := r.disk().Apply(ctx, plan); err != nil {
-		return err
-	}
+	defer r.prune()
+	return r.disk(func(id string) { r.recordPlan(ctx, owner, plan, id) }).Apply(ctx, plan)
+}
+
+func (r *Recorder) recordPlan(ctx context.Context, owner *turn, plan []rewrite.Step, id string) {
 	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), endWait)
 	defer cancel()
 	changes, err := r.advance(patient, true)
 	if err != nil {
 		r.config.Log.Warn("cannot record a change that was made", "error", err)
-		return nil
+		return
 	}
 	planned := plannedBy(plan)
 	r.attribute(slices.DeleteFunc(slices.Clone(changes), planned), nil)
 	changes = slices.DeleteFunc(changes, func(c graph.Change) bool { return !planned(c) })
-	r.write(owner, entry{Steps: stepsOf(changes, r.last)})
-	r.prune()
-	return nil
+	r.write(owner, entry{Steps: stepsOf(changes, r.last), Call: id, Ended: id})
 }
+
+// settlePlan says whether a plan that was cut short is recorded. If it is not,
+// the turn that may have been begun for it is removed.
+func (s *store) settlePlan(plan string) bool {
+	ids := s.ids()
+	for _, id := range slices.Backward(ids[max(0, len(ids)-resumable):]) {
+		stored, err := s.read(id)
+		if stored.ended[plan] {
+			return true
+		}
+		newest := id == ids[len(ids)-1]
+		if newest && err == nil && stored.Format <= formatVersion && stored.Source != ByAgent && !slices.ContainsFunc(stored.steps, isCertain) {
+			s.remove(id, false)
+		}
+	}
+	return false
+}
+
+func isCertain(s step) bool { return !s.uncertain }
 
 // plannedBy gives the test for a change to one of the plan's files or folders.
 func plannedBy(plan []rewrite.Step) func(graph.Change) bool {

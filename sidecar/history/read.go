@@ -17,6 +17,7 @@ type record struct {
 	header
 	id      int
 	steps   []step
+	ended   map[string]bool // calls and plans
 	damaged bool
 }
 
@@ -41,7 +42,7 @@ func (s *store) read(id int) (record, error) {
 		return r, nil
 	}
 	var lines []line
-	ended := map[string]bool{"": true}
+	r.ended = map[string]bool{"": true}
 	for data := range bytes.Lines(rest) {
 		var l line
 		switch {
@@ -51,11 +52,11 @@ func (s *store) read(id int) (record, error) {
 		case l.Before != nil || l.After != nil:
 			lines = append(lines, l)
 		default:
-			ended[l.Ended] = true
+			r.ended[l.Ended] = true
 		}
 	}
 	for _, l := range lines {
-		l.uncertain = !ended[l.Call]
+		l.uncertain = !r.ended[l.Call]
 		r.steps = append(r.steps, l.step)
 	}
 	return r, nil
@@ -75,6 +76,9 @@ func (s *store) newestFirst(yield func(record, []thread) bool) {
 func (s *store) content(id int, v *version) (string, error) {
 	if v == nil || v.Text == nil {
 		return "", nil
+	}
+	if v.Text.Offset < 0 || v.Text.Size < 0 {
+		return "", errDamagedText
 	}
 	file, err := os.Open(s.path(id, textsFile))
 	if err != nil {

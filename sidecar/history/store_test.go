@@ -3,10 +3,13 @@ package history
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"vaultlink/sidecar/rewrite"
+	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 )
 
@@ -111,4 +114,29 @@ func TestWhatCannotBeWrittenIsKeptUntilItCan(t *testing.T) {
 	r.must(os.Rename(texts+".away", texts))
 	r.undo(0)
 	r.wantFiles(linked)
+}
+
+// The journal is put back as a kill would leave it, with or without the turn's record.
+func TestAKilledMoveStandsOnlyIfItWasRecorded(t *testing.T) {
+	for _, recorded := range []bool{true, false} {
+		r := newRig(t, files{"A.md": "a"})
+		plan, folder := []rewrite.Step{rewrite.Rename("A.md", "B.md")}, settings.Dir("journal", settings.VaultID(r.root))
+		var journal []byte
+		r.must(r.disk(func(id string) {
+			journal, _ = os.ReadFile(filepath.Join(folder, "plan"))
+			r.recordPlan(t.Context(), &turn{header: header{Source: ByMove, Label: "move"}}, plan, id)
+		}).Apply(t.Context(), plan))
+		sidecartest.Write(t, folder, "plan", string(journal))
+		if !recorded {
+			sidecartest.Write(t, r.store.folder, "1.jsonl", "")
+		}
+		_, err := r.Recover(t.Context())
+		if r.must(err); recorded {
+			r.wantFiles(files{"B.md": "a"})
+			r.wantTurns("move: moved B.md")
+		} else {
+			r.wantFiles(files{"A.md": "a"})
+			r.wantTurns()
+		}
+	}
 }

@@ -18,8 +18,9 @@ import (
 )
 
 // A journal's file is the heading, the number of the current step, the SHA-256
-// of the rest, and the steps as a gob, which keeps text that is not UTF-8.
+// of the rest, and the steps and the id as gobs, which keep text that is not UTF-8.
 const (
+	planFile     = "plan"
 	heading      = "vaultlink journal 1\n"
 	numberFormat = "%010d"
 	numberEnd    = len(heading) + 10
@@ -30,15 +31,17 @@ const (
 // current one may be half done, and the later ones are not begun or rolled back.
 type journal struct {
 	vault   Vault
+	id      string
 	steps   []Step
 	current int
 }
 
-func (v Vault) journalPath() string { return filepath.Join(v.folder(), "plan") }
+func (v Vault) journalPath() string { return filepath.Join(v.folder(), planFile) }
 
 func (j *journal) save() error {
 	var steps bytes.Buffer
-	if err := cmp.Or(gob.NewEncoder(&steps).Encode(j.steps), j.vault.mayFail()); err != nil {
+	encoder := gob.NewEncoder(&steps)
+	if err := cmp.Or(encoder.Encode(j.steps), encoder.Encode(j.id), j.vault.mayFail()); err != nil {
 		return err
 	}
 	data := fmt.Appendf(nil, heading+numberFormat+"%s%s", j.current, sha256.Sum256(steps.Bytes()), steps.Bytes())
@@ -56,9 +59,9 @@ func (v Vault) loadJournal() (*journal, error) {
 	}
 	if len(data) > stepsStart && bytes.HasPrefix(data, []byte(heading)) &&
 		sha256.Sum256(data[stepsStart:]) == [sha256.Size]byte(data[numberEnd:]) {
-		j := &journal{vault: v}
+		j, decoder := &journal{vault: v}, gob.NewDecoder(bytes.NewReader(data[stepsStart:]))
 		j.current, err = strconv.Atoi(string(data[len(heading):numberEnd]))
-		if err == nil && gob.NewDecoder(bytes.NewReader(data[stepsStart:])).Decode(&j.steps) == nil && j.current < len(j.steps) {
+		if err == nil && decoder.Decode(&j.steps) == nil && decoder.Decode(&j.id) == nil && j.current < len(j.steps) {
 			return j, nil
 		}
 	}

@@ -9,11 +9,13 @@ package rewrite
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,6 +38,12 @@ type Vault struct {
 	Root   string   // real path
 	Linked []string // folders outside Root that the user allows, or the symlinks to them
 
+	// Record, if set, is called with a plan's id once all its steps are done. That
+	// record makes the plan final, so a kill leaves both or neither.
+	Record func(plan string)
+	// Settle, if set, says whether a plan that was cut short got its record.
+	Settle func(plan string) (recorded bool)
+
 	// fault runs at each point where the process could die or the disk fill.
 	fault func() error
 }
@@ -54,12 +62,15 @@ func (v Vault) Apply(ctx context.Context, steps []Step) error {
 	if steps, err = v.prepare(steps); err != nil || len(steps) == 0 {
 		return err
 	}
-	j := &journal{vault: v, steps: steps, current: -1}
+	j := &journal{vault: v, id: rand.Text(), steps: steps, current: -1}
 	if err := j.save(); err != nil {
 		return fmt.Errorf("cannot write the journal, so nothing was changed: %w", err)
 	}
 	err = j.run()
 	if err == nil {
+		if v.Record != nil {
+			v.Record(j.id)
+		}
 		return j.discard()
 	}
 	left, rollbackErr := j.rollBack()
@@ -74,7 +85,9 @@ func (v Vault) Apply(ctx context.Context, steps []Step) error {
 
 // Recover rolls back a plan that was cut short, if there is one.
 func (v Vault) Recover(ctx context.Context) (Leftovers, error) {
-	if _, err := os.Stat(v.journalPath()); errors.Is(err, fs.ErrNotExist) {
+	entries, _ := os.ReadDir(v.folder()) // there is none before the first plan
+	isPlanOrDraft := func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), planFile) }
+	if !slices.ContainsFunc(entries, isPlanOrDraft) {
 		return Leftovers{}, nil
 	}
 	lock, err := v.lock(ctx)
@@ -101,6 +114,9 @@ func (v Vault) rollBackUnfinished() (Leftovers, error) {
 	j, err := v.loadJournal()
 	if j == nil {
 		return Leftovers{}, err
+	}
+	if v.Settle != nil && v.Settle(j.id) {
+		return Leftovers{}, j.discard()
 	}
 	// With the vault's drive unplugged, every file would seem deleted by the user.
 	if _, err := os.Stat(v.Root); err != nil {
