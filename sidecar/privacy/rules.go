@@ -41,6 +41,9 @@ func Load(root string, s settings.Settings, layout Layout) *Rules {
 	for folder, vault := range s.Vaults {
 		r.add(globList(folder, vault.Private))
 	}
+	if _, known := s.Vaults[root]; !known { // it may be a known vault that was moved
+		r.add(globList(root, s.Vault(root).Private))
+	}
 	for _, source := range sources(s, projects) {
 		file := readRuleFile(source.path)
 		r.files = append(r.files, file)

@@ -207,3 +207,11 @@ func FuzzRules(f *testing.F) {
 		}
 	})
 }
+
+func TestAMovedVaultKeepsItsGlobs(t *testing.T) {
+	sidecartest.Home(t)
+	root := sidecartest.Vault(t, map[string]string{".obsidian/app.json": "{}"})
+	s := settings.Defaults()
+	s.Vaults[root+" before"] = settings.Vault{Enabled: true, Private: []string{"Journal/**"}}
+	expect(t, root, s, Layout{}, "Journal/n.md", "n.md")
+}
