@@ -20,6 +20,7 @@ var (
 // Options vary how a vault is served.
 type Options struct {
 	// Transient serving leaves no trace: its port is not stored, and it has no log.
+	// Nor does it take over the restrictions of a vault that has gone.
 	Transient bool
 	// OnListen, if set, is called whenever agents can connect on a new port.
 	OnListen func(control.Status)

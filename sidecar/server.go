@@ -44,7 +44,7 @@ type server struct {
 func serveOnce(ctx context.Context, root string, claim *control.Claim, log *slog.Logger, options Options) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	s, err := newSidecar(ctx, root, log, role{serving: true, live: true})
+	s, err := newSidecar(ctx, root, log, role{serving: true, live: true, transient: options.Transient})
 	if err != nil {
 		return err
 	}

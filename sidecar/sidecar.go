@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,8 +32,7 @@ type Sidecar struct {
 	root string
 	log  *slog.Logger
 	life context.Context
-	// serving is false when a command runs an op with no sidecar to ask.
-	serving bool
+	role
 
 	vault     *vault.Vault
 	editor    *editor.Link
@@ -61,16 +61,27 @@ type loadedSettings struct {
 type role struct {
 	serving bool // it holds the vault's claim and port
 	live    bool // it outlasts one question, so it follows the disk
+	// transient is for a made-up vault, which cannot be another that has moved.
+	transient bool
+}
+
+// load gives the settings that bear on the vault at root.
+func (as role) load(root string) (settings.Settings, error) {
+	stored, err := settings.Load()
+	if as.transient {
+		maps.DeleteFunc(stored.Vaults, func(other string, _ settings.Vault) bool { return other != root })
+	}
+	return stored, err
 }
 
 func newSidecar(ctx context.Context, root string, log *slog.Logger, as role) (*Sidecar, error) {
-	stored, err := settings.Load()
+	stored, err := as.load(root)
 	if err != nil {
 		return nil, err
 	}
 	life, end := context.WithCancel(ctx)
 	s := &Sidecar{
-		root: root, log: log, life: life, serving: as.serving,
+		root: root, log: log, life: life, role: as,
 		ops: control.NewMux(log), changed: make(chan struct{}, 1), afterChange: func() {},
 	}
 	s.tools = tools.NewSet(log, s.sharing)
@@ -120,7 +131,7 @@ func (s *Sidecar) expandOptions() expand.Options {
 func (s *Sidecar) reload() {
 	s.loading.Lock()
 	defer s.loading.Unlock()
-	stored, damage := settings.Load()
+	stored, damage := s.load(s.root)
 	if damage != nil {
 		stored = s.settings()
 	}

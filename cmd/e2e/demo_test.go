@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"vaultlink/sidecar/sidecartest"
@@ -24,4 +25,21 @@ func TestTheDemoLeavesNoFileBehind(t *testing.T) {
 			t.Errorf("%s is left", path)
 		}
 	}
+}
+
+func TestTheDemoIsNotPausedByAVaultThatHasGone(t *testing.T) {
+	w, root := enabledVault(t, nil)
+	w.run("pause")
+	must(t, os.RemoveAll(root))
+	w = w.in(w.home)
+	w.start("demo")
+	var status string
+	await(t, "the demo's vault to be indexed", func() bool {
+		files, _ := filepath.Glob(filepath.Join(w.home, ".vaultlink", "run", "*.json"))
+		for _, file := range files {
+			status = readFile(t, file)
+		}
+		return status != "" && !strings.Contains(status, `"indexing"`)
+	})
+	wantAll(t, status, `"ready"`)
 }
