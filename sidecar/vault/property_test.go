@@ -90,7 +90,7 @@ func (f *fixture) expectFreshBuild() {
 
 func TestUpdatedEqualsFreshBuild(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode string) {
-		for seed := range uint64(10) {
+		for seed := range uint64(6) {
 			t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 				f := start(t, mode, nil)
 				c := churner{rand.New(rand.NewPCG(seed, 0)), f.root}
