@@ -22,14 +22,8 @@ func moveCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var root string
-			if root, request.From, err = pathArgument(args[0]); err != nil {
+			if root, request.From, err = movedArgument(args[0]); err != nil {
 				return err
-			}
-			if root == request.From && filepath.IsLocal(args[0]) && args[0] != "." {
-				// A folder of Markdown that is no known vault was taken for one.
-				if root, _, err = pathArgument("."); err != nil {
-					return err
-				}
 			}
 			if request.To, err = filepath.Abs(args[1]); err != nil {
 				return err
@@ -50,4 +44,22 @@ func moveCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "only show what would change")
 	return cmd
+}
+
+// movedArgument is pathArgument for what is to move. Outside any known vault,
+// too small a stand-in would leave links unmended: so a folder does not stand for
+// its own vault, and a path in the current folder counts however it is written.
+func movedArgument(given string) (root, absolute string, err error) {
+	if absolute, err = filepath.Abs(given); err != nil {
+		return "", "", err
+	}
+	here, _ := os.Getwd() // without it, the path stays as given
+	if relative, err := filepath.Rel(here, absolute); err == nil && filepath.IsLocal(relative) {
+		given = relative
+	}
+	if isFolder(absolute) {
+		given = filepath.Join(given, "any.md")
+	}
+	root, _, err = pathArgument(given)
+	return root, absolute, err
 }

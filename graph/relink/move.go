@@ -52,8 +52,8 @@ func (m Move) Apply(s *graph.Snapshot) *graph.Snapshot {
 // Mend gives the edits by which each link leads, after the move, to the file
 // that it led to before. after is what Apply gives for before.
 func (m Move) Mend(before, after *graph.Snapshot) ([]Edit, error) {
-	affected, names := sources{}, map[string]bool{}
-	for _, file := range m.Files(before) {
+	moved, affected, names := m.Files(before), sources{}, map[string]bool{}
+	for _, file := range moved {
 		if file.Note != nil {
 			affected[file.Path] = file
 		}
@@ -65,33 +65,46 @@ func (m Move) Mend(before, after *graph.Snapshot) ([]Edit, error) {
 		}
 	}
 	files := affected.sorted()
-	edits := make([]Edit, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() (err error) {
-			edits[i], err = mender{m, before, after}.file(file)
-			return err
-		})
+	edits, err := mender{m, before, after, 0}.files(files)
+	if err == nil && partlyDoubtful(edits) {
+		return mender{m, before, after, earliestMoveTime(moved)}.files(files)
 	}
-	err := group.Wait()
-	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Links == 0 }), err
+	return edits, err
 }
 
 type mender struct {
 	Move
 	before, after *graph.Snapshot
+	movedAt       int64 // a note written before this has not been mended; 0 if unknown
+}
+
+func (m mender) files(files []*graph.File) ([]Edit, error) {
+	edits := make([]Edit, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() (err error) {
+			edits[i], err = m.file(file)
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Links == 0 && !e.Doubtful }), err
 }
 
 func (m mender) file(file *graph.File) (Edit, error) {
 	edit, n := Edit{Path: file.Path}, file.Note
 	want := make([]destination, len(n.Links))
+	mayBeMended := m.Done && (m.movedAt == 0 || file.Stamp.ModTime >= m.movedAt)
 	var splices []splice
 	for i, link := range n.Links {
 		written, subpath := n.Target(link)
 		now, located, ok := m.link(file.Path, written, link.Syntax)
 		if !ok {
 			return Edit{}, Unspellable{file.Path}
+		}
+		if now != written && mayBeMended && m.doubtful(file.Path, written) {
+			now, located, edit.Doubtful = written, "", true
 		}
 		if want[i] = (destination{now, subpath}); now != written {
 			part, _ := n.Spelling(link)
@@ -138,6 +151,9 @@ func (m mender) link(from, written string, syntax note.Syntax) (now, located str
 	}
 	if i > 0 {
 		located = was.File.Path
+	}
+	if syntax != note.CanvasFile {
+		forms[i] = strings.ReplaceAll(forms[i], "\u00a0", " ") // as a link is read
 	}
 	return forms[i], located, true
 }

@@ -56,6 +56,8 @@ func TestEachLinkKeepsItsForm(t *testing.T) {
 			was:  `{"nodes":[{"type":"file","file":"Old.md"},{"type":"text","text":"a\n[[Old]]"}]}`,
 			want: `{"nodes":[{"type":"file","file":"b/New.md"},{"type":"text","text":"a\n[[New]]"}]}`},
 		{name: "an attachment", from: "i/a.png", to: "j/b.png", was: "![[a.png|200]] ![](../i/a.png)", want: "![[b.png|200]] ![](../j/b.png)"},
+		{name: "a no-break space", from: "a/x\u00a0y.md", to: "b/x\u00a0y.md", was: "[[x y]] [[a/x\u00a0y]]", want: "[[x y]] [[b/x\u00a0y]]"},
+		{name: "a screenshot", from: "a/1\u202fPM.png", to: "b/1\u202fPM.png", was: "![[1 PM.png]]", want: "![[1 PM.png]]"},
 		{name: "case alone", from: "note.md", to: "Note.md", was: "[[note]]", want: "[[Note]]"},
 		{name: "a name that is taken", from: "a/Old.md", to: "far/New.md", others: []string{"New.md"}, was: "[[Old]] [[New]]", want: "[[far/New]] [[New]]"},
 		{name: "a link that would be captured", from: "a/Old.md", to: "s/New.md", others: []string{"far/New.md"}, was: "[[New]] [[Old]]", want: "[[far/New]] [[New]]"},
@@ -232,5 +234,33 @@ func TestAHeadingThatCannotBeRenamedSaysWhy(t *testing.T) {
 	}
 	if got, _ := renamed(vault, "#Twice", "Once"); got["N.md"] != "## Old\n## Notes\n## Once\n## Twice\n" {
 		t.Errorf("got %q", got["N.md"])
+	}
+}
+
+func TestAfterAPlainMvADoubtfulLinkIsRewrittenOnlyIfOlderThanTheMove(t *testing.T) {
+	const movedAt = 5
+	for name, c := range map[string]struct {
+		own, source, other string // the texts of the moved note and of two beside it
+		written            int64  // when source was
+		want               []relink.Edit
+	}{
+		"captured": {"", "[[New]]", "[[Old]]", movedAt - 1, []relink.Edit{
+			{Path: "s/t/O.md", Text: "[[New]]", Links: 1},
+			{Path: "s/t/S.md", Text: "[[far/New]]", Links: 1, Located: []string{"far/New.md"}},
+		}},
+		"mended by hand":       {"", "[[New]]", "[[Old]]", movedAt + 1, []relink.Edit{{Path: "s/t/O.md", Text: "[[New]]", Links: 1}, {Path: "s/t/S.md", Doubtful: true}}},
+		"mended by a move":     {"", "[[New]]", "", movedAt - 1, []relink.Edit{{Path: "s/t/S.md", Doubtful: true}}},
+		"its own link":         {"[[../X]]", "", "", 0, []relink.Edit{{Path: "s/Old.md", Doubtful: true}}},
+		"its link to no place": {"[[../Missing]]", "", "", 0, []relink.Edit{{Path: "s/Old.md", Doubtful: true}}},
+	} {
+		now := graphtest.Snapshot(files{"far/New.md": "", "X.md": "", "s/X.md": "", "s/t/O.md": c.other}).With([]*graph.File{
+			graph.NewFile("s/t/New.md", c.own, graph.Stamp{ModTime: 1, ChangeTime: movedAt}),
+			graph.NewFile("s/t/S.md", c.source, graph.Stamp{ModTime: c.written}),
+		}, nil)
+		move := relink.Move{From: "s/Old.md", To: "s/t/New.md", Done: true}
+		got, err := move.Mend(relink.Move{From: move.To, To: move.From}.Apply(now), now)
+		if diff := cmp.Diff(c.want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", name, err, diff)
+		}
 	}
 }

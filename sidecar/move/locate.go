@@ -15,6 +15,8 @@ import (
 	"vaultlink/graph/relink"
 )
 
+var errNotShown = errors.New("only what Obsidian shows can be moved: not the vault itself, nor a path with a name that starts with a dot")
+
 // locate works out which move two paths mean. As with mv, a folder as the
 // destination means into that folder; as in Obsidian, .md may be left out.
 func (m *Mover) locate(s *graph.Snapshot, givenFrom, givenTo string) (move relink.Move, err error) {
@@ -24,16 +26,22 @@ func (m *Mover) locate(s *graph.Snapshot, givenFrom, givenTo string) (move relin
 	if move.To, err = m.place(givenTo); err != nil {
 		return move, err
 	}
-	if move.From == "" || hidden(move.From) || hidden(move.To) {
-		return move, errors.New("only what Obsidian shows can be moved: not the vault itself, nor a path with a name that starts with a dot")
+	if move.From == "" {
+		return move, errNotShown
 	}
 	into := os.IsPathSeparator(givenTo[len(givenTo)-1]) || m.isFolder(move.To) && !strings.EqualFold(move.From, move.To)
+	if info, err := os.Lstat(m.Vault.Abs(move.From)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return move, fmt.Errorf("%s is a symlink, which may lead elsewhere once moved; move it with mv, then run this move to mend the links", move.From)
+	}
 	from, found := m.existing(s, move.From)
 	if !found {
 		return m.locateDone(s, move, into)
 	}
 	if move.From = from; into {
-		move.To = path.Join(move.To, path.Base(from))
+		// The folder may be a symlink, so the new place is checked anew.
+		if move.To, err = m.place(filepath.Join(givenTo, path.Base(from))); err != nil {
+			return move, err
+		}
 	} else if s.File(from) != nil {
 		move.To = withExtension(move.To, from)
 	}
@@ -67,7 +75,11 @@ func (m *Mover) place(given string) (string, error) {
 		return "", fmt.Errorf("%q cannot be the name of a file in the vault", name)
 	}
 	inside, err := m.Vault.Rel(filepath.Clean(folder))
-	return path.Join(inside, norm.NFC.String(name)), err
+	at := path.Join(inside, norm.NFC.String(name))
+	if err == nil && strings.Contains("/"+at, "/.") {
+		err = errNotShown
+	}
+	return at, err
 }
 
 // existing finds the file or folder at a path.
@@ -86,7 +98,7 @@ func (m *Mover) existing(s *graph.Snapshot, at string) (string, bool) {
 }
 
 func (m *Mover) isFolder(at string) bool {
-	info, err := os.Lstat(m.Vault.Abs(at))
+	info, err := os.Stat(m.Vault.Abs(at))
 	return err == nil && info.IsDir()
 }
 
@@ -125,5 +137,3 @@ func withExtension(name, like string) string {
 	}
 	return name + extension
 }
-
-func hidden(at string) bool { return strings.Contains("/"+at, "/.") }

@@ -178,7 +178,7 @@ func (m *Mover) carryOut(ctx context.Context, p *plan, in Request) error {
 	var steps []rewrite.Step
 	touched := p.moved
 	for _, edit := range p.edits {
-		if file := now.File(edit.Path); file.Note.Text != edit.Text {
+		if file := now.File(edit.Path); edit.Text != "" && edit.Text != file.Note.Text {
 			steps, touched = append(steps, rewrite.Write(file.DiskPath(), file.Note.Text, edit.Text)), append(touched, file)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"vaultlink/sidecar"
+	"vaultlink/sidecar/editor/editortest"
 	"vaultlink/sidecar/history"
 	"vaultlink/sidecar/move"
 	"vaultlink/sidecar/settings"
@@ -161,5 +162,58 @@ func TestRenamingAHeading(t *testing.T) {
 	}
 	if _, err := agent.Call("renameHeading", move.Request{Path: "b/Marked.md", From: "a", To: "b"}); err == nil || !strings.Contains(err.Error(), "private") {
 		t.Errorf("a private note gave %v", err)
+	}
+}
+
+func TestASecondMoveRedirectsNoLink(t *testing.T) {
+	sidecartest.Home(t)
+	root := sidecartest.Vault(t, files{"Old.md": "", "far/New.md": "", "s/S.md": "[[Old]] [[New]]"})
+	var done move.Outcome
+	for range 2 {
+		if err := sidecar.Do(t.Context(), root, "move", move.Request{From: "Old.md", To: "s/New.md"}, &done); err != nil {
+			t.Fatal(err)
+		}
+		if got := sidecartest.Files(t, root)["s/S.md"]; got != "[[New]] [[far/New]]" {
+			t.Errorf("got %q", got)
+		}
+	}
+	if text := done.Text(filepath.Base); !strings.Contains(text, "Check S.md") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestAMoveLosesNoUnsavedText(t *testing.T) {
+	for name, c := range map[string]struct {
+		path, typed string
+		saved       string // what it is after the move; "" if the editor fails to save
+	}{
+		"a linking note is saved first": {"Home.md", "typed [[Old]]", "typed [[New]]"},
+		"a linking note is never saved": {"Home.md", "typed [[Old]]", ""},
+		"the moved note is never saved": {"a/Old.md", "typed", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t)
+			plugin := editortest.Connect(t, s.Client.Status.Port, s.Client.Token)
+			plugin.Notify("buffer", map[string]any{"path": c.path, "text": c.typed, "unsaved": true})
+			result := make(chan error, 1)
+			go func() {
+				result <- s.Client.Call(t.Context(), "move", move.Request{From: "a/Old.md", To: "a/New.md"}, nil)
+			}()
+			plugin.Answer(plugin.Next("tabs", nil), []map[string]any{{"path": c.path, "dirty": true}})
+			save := plugin.Next("save", nil)
+			if c.saved != "" {
+				sidecartest.Write(t, s.Root, c.path, c.typed)
+				plugin.Notify("buffer", map[string]any{"path": c.path, "unsaved": false})
+			}
+			plugin.Answer(save, nil)
+			err := <-result
+			if c.saved == "" {
+				if wantFiles(t, s.Root, nil, nil); err == nil || !strings.Contains(err.Error(), "unsaved text") {
+					t.Errorf("got %v", err)
+				}
+			} else if got := sidecartest.Files(t, s.Root)[c.path]; err != nil || got != c.saved {
+				t.Errorf("got %q, %v", got, err)
+			}
+		})
 	}
 }

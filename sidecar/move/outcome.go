@@ -22,6 +22,9 @@ type Outcome struct {
 	Links int       `json:"links"`
 	Total int       `json:"total"`
 	Notes []Changed `json:"notes"`
+	// Doubtful lists the notes with a link that may or may not have been
+	// mended since a plain mv, and was left.
+	Doubtful []string `json:"doubtful,omitempty"`
 	// Private counts the changed notes that are not listed because they are private.
 	Private int `json:"private,omitempty"`
 	// MadePublic counts the notes that the move takes out of a private place.
@@ -40,6 +43,9 @@ func (p *plan) summarize(in Request, absolute func(string) string) {
 	o := &p.result
 	o.DryRun, o.Notes = in.DryRun, []Changed{}
 	for _, edit := range p.edits {
+		if edit.Doubtful && !p.hides(edit.Path) && (!in.ForAgent || len(o.Doubtful) < maxListed) {
+			o.Doubtful = append(o.Doubtful, absolute(edit.Path))
+		}
 		if edit.Links == 0 {
 			continue
 		}
@@ -76,7 +82,7 @@ func (o Outcome) Text(show func(string) string) string {
 	case o.Path != "":
 		say("%s %q to %q in %s.", verb("Renamed", "Would rename"), o.From, o.To, show(o.Path))
 	case o.Already:
-		say("%s had been moved to %s already.", show(o.From), show(o.To))
+		say("%s is not there and %s is, so only links are mended.", show(o.From), show(o.To))
 	default:
 		say("%s %s to %s.", verb("Moved", "Would move"), show(o.From), show(o.To))
 	}
@@ -89,6 +95,9 @@ func (o Outcome) Text(show func(string) string) string {
 	}
 	if o.Private > 0 {
 		say("  %s, not named", counted(o.Private, "private note"))
+	}
+	for _, path := range o.Doubtful {
+		say("Check %s: a link in it is right if it was mended after the move, and wrong if not.", show(path))
 	}
 	if o.MadePublic > 0 {
 		say("%s %s public: no private glob or deny rule covers the new place.", verb("This made", "This would make"), counted(o.MadePublic, "private file"))

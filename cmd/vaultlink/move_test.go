@@ -1,0 +1,63 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"vaultlink/assets/sample"
+	"vaultlink/sidecar/sidecartest"
+)
+
+func runMove(t *testing.T, args ...string) (string, error) {
+	var out bytes.Buffer
+	cmd := rootCommand()
+	cmd.SetOut(&out)
+	cmd.SetArgs(append([]string{"move"}, args...))
+	err := cmd.ExecuteContext(t.Context())
+	return out.String(), err
+}
+
+func TestTheManualsMoveIsTrueOfTheSample(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/moves.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sidecartest.Home(t)
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS(".", sample.FS); err != nil {
+		t.Fatal(err)
+	}
+	out, err := runMove(t, "Reference/Rain tank.md", "Archive/Cistern", "--dry-run")
+	if err != nil || !strings.Contains(strings.ReplaceAll(string(manual), "\r", ""), "--dry-run\n"+out+"```") {
+		t.Errorf("got %s%v", out, err)
+	}
+}
+
+func TestMoveInAFolderThatIsNoVault(t *testing.T) {
+	sidecartest.Home(t)
+	here := t.TempDir()
+	t.Chdir(here)
+	const board = `{"nodes":[{"type":"file","file":"N.md"}]}`
+	for path, text := range map[string]string{"Home.md": "[[a/Old]]", "a/Old.md": "", "V/.obsidian/app.json": "{}", "V/N.md": "", "V/B.canvas": board} {
+		sidecartest.Write(t, here, path, text)
+	}
+	for _, args := range [][]string{{"a", "b"}, {filepath.Join(here, "b", "Old.md"), "b/New"}, {"b/New.md", "c/"}} {
+		if _, err := runMove(t, args...); err != nil {
+			t.Fatalf("%q: %v", args, err)
+		}
+	}
+	if _, err := runMove(t, "V", "W"); err == nil || !strings.Contains(err.Error(), "outside") {
+		t.Errorf("moving a whole vault gave %v", err)
+	}
+	want := map[string]string{"Home.md": "[[c/New]]", "c/New.md": "", "V/N.md": "", "V/B.canvas": board}
+	got := sidecartest.Files(t, here)
+	delete(got, "V/.obsidian/app.json")
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
