@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"time"
 
 	"github.com/gorilla/websocket"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -15,6 +16,7 @@ import (
 type Agent struct {
 	socket  *socket
 	onReady func(*Agent)
+	turn    chan struct{} // held by its call that is under way
 
 	mu    sync.Mutex
 	kind  agents.Agent
@@ -23,7 +25,7 @@ type Agent struct {
 }
 
 func newAgent(life context.Context, conn *websocket.Conn, onReady func(*Agent)) *Agent {
-	a := &Agent{onReady: onReady, kind: agents.ForClient("")}
+	a := &Agent{onReady: onReady, turn: make(chan struct{}, 1), kind: agents.ForClient("")}
 	a.socket = newSocket(life, conn, a.received, a.handled)
 	return a
 }
@@ -49,6 +51,20 @@ func (a *Agent) Kind() agents.Agent {
 func (a *Agent) Notify(method string, params any) {
 	data, _ := json.Marshal(params) // ours are plain data
 	a.socket.enqueue(&jsonrpc.Request{Method: method, Params: data})
+}
+
+// longestTurn is how long one call holds up the agent's next. A review takes minutes.
+const longestTurn = 20 * time.Millisecond
+
+// takeTurn spaces an agent's calls, so that a flood of them leaves the other agents a core.
+func (a *Agent) takeTurn() (end func()) {
+	a.turn <- struct{}{}
+	limit := time.AfterFunc(longestTurn, func() { <-a.turn })
+	return func() {
+		if limit.Stop() {
+			<-a.turn
+		}
+	}
 }
 
 // received learns who the agent is. The SDK drops ide_connected unseen.

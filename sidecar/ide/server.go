@@ -69,6 +69,7 @@ func (s *Server) call(ctx context.Context, set *tools.Set, params *mcp.CallToolP
 	for key := range params.Meta { // Claude Code's prefix is claudecode; vcoder's is not known
 		byModel = byModel || strings.HasSuffix(key, "/toolUseId")
 	}
+	defer agent.takeTurn()()
 	result, err := set.Run(ctx, params.Name, tools.Call{Args: params.Arguments, Peer: agent, ByModel: byModel})
 	if err != nil {
 		return nil, err
