@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -18,25 +19,44 @@ func Watch(ctx context.Context, onChange func(), paths ...string) error {
 	if err != nil {
 		return fmt.Errorf("cannot watch for changes; raise the system's limit on file watchers: %w", err)
 	}
-	targets := arm(watcher, paths)
+	var targets atomic.Pointer[[]string]
+	targets.Store(&paths)
+	changed := make(chan struct{}, 1)
+	go drain(watcher, &targets, changed)
+	targets.Store(new(arm(watcher, paths)))
 	go func() {
 		defer watcher.Close()
 		for {
 			select {
 			case <-ctx.Done():
 				return
-			case <-watcher.Errors: // events were lost
-			case event := <-watcher.Events:
-				concerns := func(target string) bool { return within(target, event.Name) || within(event.Name, target) }
-				if !slices.ContainsFunc(targets, concerns) {
-					continue
-				}
+			case <-changed:
+				targets.Store(new(arm(watcher, paths)))
+				onChange()
 			}
-			targets = arm(watcher, paths)
-			onChange()
 		}
 	}()
 	return nil
+}
+
+// drain reads the watcher until it closes. It has a goroutine of its own because
+// on Windows Add blocks for as long as an event or error is unread.
+func drain(watcher *fsnotify.Watcher, targets *atomic.Pointer[[]string], changed chan<- struct{}) {
+	for open := true; open; {
+		var event fsnotify.Event
+		select {
+		case _, open = <-watcher.Errors: // events were lost
+		case event, open = <-watcher.Events:
+			concerns := func(target string) bool { return within(target, event.Name) || within(event.Name, target) }
+			if !slices.ContainsFunc(*targets.Load(), concerns) {
+				continue
+			}
+		}
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // arm watches the nearest folder above each path that exists, since a watch on
