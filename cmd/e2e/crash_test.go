@@ -112,3 +112,13 @@ func TestKilledSidecarComesBackAsTheNewBinary(t *testing.T) {
 		t.Errorf("the notifications were:\n%s", strings.Join(notices, "\n"))
 	}
 }
+
+func TestTrayOutlivesItsTerminalUnderNohup(t *testing.T) {
+	d := newDesktop(newWorld(t))
+	tray := spawn(t, d.command("nohup", binary))
+	d.shows("Quit")
+	tray.signal(syscall.SIGHUP)
+	root := namedVault(d.world, "Work")
+	d.run("enable", root)
+	wantParent(t, awaitSidecar(d.world, root, 0).PID, tray)
+}

@@ -239,7 +239,11 @@ func TestTrayOpensRecentChangesInObsidian(t *testing.T) {
 func TestTrayOfTheDemoShowsOnlyItsVault(t *testing.T) {
 	d := newDesktop(newWorld(t))
 	listVaults(d.world, namedVault(d.world, "Work"))
+	gone := namedVault(d.world, "Gone")
+	d.run("pause", gone)
+	must(t, os.RemoveAll(gone))
 	demo := d.start("demo")
+	d.shows("● Sample: ready")
 	d.shows("Quit")
 	wantNone(t, fmt.Sprint(slices.Collect(maps.Keys(d.menu()))), "Work", "[ ]", "no vaults")
 	d.click("Quit")
