@@ -10,6 +10,7 @@ import (
 
 	"vaultlink/installer"
 	"vaultlink/installer/autostart"
+	"vaultlink/installer/discover"
 	"vaultlink/installer/doctor"
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/settings"
@@ -102,10 +103,11 @@ func copyLine(ctx context.Context, item menu.Item) error {
 }
 
 func openVault(vault overview.Vault) error {
-	if !vault.Listed {
+	id := discover.ID(vault.Path)
+	if id == "" {
 		return fmt.Errorf("this folder is not in Obsidian's list; there, choose \"Open folder as vault\" and pick %s", vault.Path)
 	}
-	return host.OpenInObsidian(vault.Path)
+	return host.OpenInObsidian(id)
 }
 
 func showChanges(ctx context.Context, vault overview.Vault) error {

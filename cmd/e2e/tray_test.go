@@ -134,8 +134,11 @@ func TestTrayVaultItems(t *testing.T) {
 	before := statusOf(d.world, root)
 	wantAll(t, readFile(t, d.home, fmt.Sprintf(".vcoder/ide/%d.lock", before.Port)), root)
 
+	link := filepath.Join(d.home, "link")
+	must(t, os.Symlink(root, link))
+	listVaults(d.world, filepath.Join(d.home, "other"), link)
 	d.click(work + "Open in Obsidian")
-	wantAll(t, d.written("opened", "Work"), "obsidian://open?path=", "my%20notes%2FWork")
+	d.written("opened", "obsidian://open?vault=1\n")
 	d.click(work + "Recent changes")
 	d.notified("`vaultlink changes`")
 	d.click(work + "[ ] Review every edit")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,13 +39,24 @@ func Vaults() ([]string, error) {
 		if err != nil {
 			faults = append(faults, fmt.Errorf("cannot read Obsidian's vaults from %s (%w); restart Obsidian, or enable the vault by its folder", source, err))
 		}
-		roots = append(roots, listed...)
+		roots = slices.AppendSeq(roots, maps.Keys(listed))
 	}
 	slices.Sort(roots)
 	return slices.Compact(roots), errors.Join(faults...)
 }
 
-func readList(file string) (roots []string, err error) {
+// ID gives Obsidian's id for the vault at the real path root, or "" if it has none.
+func ID(root string) string {
+	for _, source := range Sources() {
+		if ids, _ := readList(source); ids[root] != "" { // Vaults reports a damaged list
+			return ids[root]
+		}
+	}
+	return ""
+}
+
+// readList gives the id of each vault, by its real path.
+func readList(file string) (map[string]string, error) {
 	data, err := settings.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -57,7 +69,8 @@ func readList(file string) (roots []string, err error) {
 	}
 	// An entry of the wrong type is an error, but the others are still decoded.
 	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &list)
-	for _, vault := range list.Vaults {
+	ids := map[string]string{}
+	for id, vault := range list.Vaults {
 		if !filepath.IsAbs(vault.Path) {
 			continue
 		}
@@ -65,9 +78,9 @@ func readList(file string) (roots []string, err error) {
 		if missing != nil {
 			root = filepath.Clean(vault.Path)
 		}
-		roots = append(roots, root)
+		ids[root] = id
 	}
-	return roots, err
+	return ids, err
 }
 
 // DefaultConfigFolder is the config folder of a vault that names no other.

@@ -45,11 +45,9 @@ func Open(path string) error {
 	return nil
 }
 
-// OpenInObsidian shows a vault that Obsidian knows.
-func OpenInObsidian(root string) error {
-	// Obsidian does not read + as a space.
-	path := strings.ReplaceAll(url.QueryEscape(root), "+", "%20")
-	if err := browser.OpenURL("obsidian://open?path=" + path); err != nil {
+// OpenInObsidian shows a vault by its id, since Obsidian may know it by another path than ours.
+func OpenInObsidian(id string) error {
+	if err := browser.OpenURL("obsidian://open?vault=" + url.QueryEscape(id)); err != nil {
 		return fmt.Errorf("no program would open an obsidian:// link (%w); start Obsidian by hand", err)
 	}
 	return nil
