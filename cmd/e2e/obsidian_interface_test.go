@@ -72,6 +72,10 @@ func TestObsidiansSettingsTabEditsTheSidecarsSettings(t *testing.T) {
 	o.press(kb.End + "x" + kb.Tab)
 	o.expect(`[data-name="Cap embed"] .mod-warning`, "no whole number")
 	stored("cap-embed", "1234")
+	o.click(`[data-name="Private"] textarea`)
+	o.press(kb.End + "/*.md")
+	o.do("hideSettings")
+	stored("private", "Journal/**/*.md")
 
 	if kept, err := os.ReadDir(filepath.Join(o.root, ".obsidian")); err != nil || len(kept) != 1 {
 		t.Errorf("the vault's configuration folder now holds %v, %v", kept, err)

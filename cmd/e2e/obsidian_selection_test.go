@@ -136,6 +136,10 @@ func TestObsidianReportsTabsAndUnsavedText(t *testing.T) {
 	wantAll(t, answerOf(t, agent, "getOpenEditors", nil), `"isActive":true,"label":"Beds.md"`, `"isActive":false,"label":"Plan.md"`)
 	answerOf(t, agent, "openFile", object{"filePath": "Plan.md", "startText": "Water", "endText": "dusk"})
 	o.awaitSelection(agent, "Plan.md 4:0-4:13 Water at dusk")
+	o.do("select", "dusk") // the user is at work in this note
+	answerOf(t, agent, "openFile", object{"filePath": "Plan.md", "startLine": 1, "endLine": 5})
+	o.press("x")
+	wantAll(t, o.eval("user.note().getViewData()"), gardenVault["Plan.md"])
 
 	var links json.RawMessage
 	o.eval(`user.app.metadataCache.resolvedLinks = {"Plan.md": {"Beds.md": 1}}`)
@@ -182,6 +186,19 @@ func TestObsidianFindsItsVaultUnderAnotherName(t *testing.T) {
 	ours := settings.VaultID(o.root) + ".json"
 	sidecartest.Write(t, run, ours, strings.ReplaceAll(readFile(t, run, ours), o.root, alias))
 	sidecartest.Write(t, run, "0.json", "{half")
+	o.do("enablePlugin")
+	o.expect(".vaultlink-status", "no agent")
+}
+
+func TestObsidianFindsItsVaultThroughTheDocumentPortal(t *testing.T) {
+	o := newObsidian(t, nil)
+	o.do("disablePlugin")
+	await(t, "the editor to go", func() bool { return !o.w.sidecar(o.root).Status.Editor })
+	// A namesake whose run file is read first, and which leads nowhere.
+	namesake, run := filepath.Join(o.w.home, filepath.Base(o.root)), filepath.Join(o.w.home, ".vaultlink", "run")
+	must(t, os.Mkdir(namesake, 0o755))
+	sidecartest.Write(t, run, "0.json", fmt.Sprintf(`{"path":%q,"port":%d,"token":"wrong"}`, namesake, o.w.sidecar(o.root).Status.Port))
+	o.do("moveVault", "/run/flatpak/doc/4c2b"+o.root)
 	o.do("enablePlugin")
 	o.expect(".vaultlink-status", "no agent")
 }

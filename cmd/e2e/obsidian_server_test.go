@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -11,10 +12,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 const pluginFolder = "../../assets/obsidian-plugin"
@@ -70,10 +71,10 @@ func onDisk(op, path string, body io.Reader) (string, error) {
 		return strings.Join(names, "\n"), err
 	case "real":
 		return filepath.EvalSymlinks(path)
-	case "inode":
-		var info syscall.Stat_t
-		err := syscall.Stat(path, &info)
-		return strconv.FormatUint(info.Ino, 10), err
+	case "stat":
+		var info unix.Stat_t
+		err := unix.Stat(path, &info)
+		return fmt.Sprint(info.Ino, info.Ctim.Nano()), err
 	case "write":
 		data, err := io.ReadAll(body)
 		if err != nil {

@@ -149,6 +149,17 @@ func TestOnlyAReviewClosedByHandIsARejection(t *testing.T) {
 	wantReply()
 }
 
+func TestRejectingAReviewOffersWhatTheUserTypedInIt(t *testing.T) {
+	o := newObsidian(t, map[string]string{"A.md": "old\n"})
+	wantReply := o.propose(o.agent(), "A.md", "new\n")
+	o.do("run", "review-focus")
+	o.press("my ")
+	o.press(kb.Backspace, kb.ModifierCtrl, kb.ModifierShift)
+	wantReply("DIFF_REJECTED")
+	o.click(".notice button")
+	o.until(`navigator.clipboard.readText().then((text) => text === "my new\n")`)
+}
+
 func TestAReviewMovesToAPopOut(t *testing.T) {
 	o := newObsidian(t, map[string]string{"A.md": twoChanges("first", "last")})
 	wantReply := o.propose(o.agent(), "A.md", twoChanges("opening", "closing"))

@@ -1,6 +1,6 @@
 import { promises as fs } from "fs";
 import { homedir, userInfo } from "os";
-import { join } from "path";
+import { basename, join } from "path";
 
 /** The part of a sidecar's run file that leads to it. */
 export interface Address {
@@ -8,6 +8,9 @@ export interface Address {
 	port: number;
 	token: string;
 }
+
+/** Where a Flatpak sees a folder that it was given through the document portal. */
+const portal = /^\/run\/(user\/\d+|flatpak)\/doc\//;
 
 /** Finds the sidecar that serves the vault in a folder. */
 export async function findSidecar(folder: string): Promise<Address | undefined> {
@@ -43,11 +46,13 @@ async function readRunFiles(home: string): Promise<Address[]> {
 	});
 }
 
-// One folder can have two real paths: by case, by Unicode form, or through a bind mount.
+// One folder can have two real paths: by case, by Unicode form, through a bind mount or the portal.
 async function sameFolder(a: string, b: string): Promise<boolean> {
 	try {
 		const [x, y] = await Promise.all([fs.stat(a, { bigint: true }), fs.stat(b, { bigint: true })]);
-		return x.ino !== 0n && x.ino === y.ino && x.dev === y.dev;
+		if (x.ino !== 0n && x.ino === y.ino && x.dev === y.dev) return true;
+		// The portal has inodes of its own, but passes on the name and the change time, which no copy keeps.
+		return portal.test(a) && basename(a) === basename(b) && x.ctimeNs === y.ctimeNs;
 	} catch {
 		return false;
 	}

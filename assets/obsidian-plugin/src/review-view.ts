@@ -56,6 +56,7 @@ export class ReviewView extends ItemView {
 
 	constructor(leaf: WorkspaceLeaf) {
 		super(leaf);
+		this.summaryEl.setText("This tab holds no review."); // as when Obsidian copies or reopens it
 		this.scope = new Scope(this.app.scope);
 		for (const action of actions) {
 			this.scope.register(...action.keys, (event) => {
@@ -139,6 +140,7 @@ export class ReviewView extends ItemView {
 	}
 
 	private drawHeader({ path, isNew }: Proposal): void {
+		this.summaryEl.empty();
 		this.summaryEl.createDiv({ cls: "vaultlink-path", text: isNew ? `${path} (new)` : path });
 		this.countEl = this.summaryEl.createDiv("vaultlink-count");
 		addButton(this.barEl, "Reject all", "vaultlink-reject", () => this.reject());

@@ -56,10 +56,10 @@ export class Reviews {
 	private verdict({ view }: WorkspaceLeaf, proposal: Proposal, ended: AbortSignal): Promise<boolean> {
 		if (!(view instanceof ReviewView)) throw new Error("Obsidian could not open the review's tab");
 		const { id, path } = proposal;
-		let decided = false;
-		// Whatever else ends a review, what the user wrote in it is not lost.
+		let sent = false;
+		// Even a rejection must not lose what the user wrote: its key is a slip away from deleting a word.
 		const rescue = () => {
-			if (view.typed && !decided && view.comparison) offerCopy(path, view.comparison.text);
+			if (view.typed && !sent && view.comparison) offerCopy(path, view.comparison.text);
 		};
 		const over = new Promise<boolean>((resolve) => {
 			if (ended.aborted) return resolve(false);
@@ -69,18 +69,15 @@ export class Reviews {
 				{
 					accept: async (text) => {
 						await this.selection.flush();
-						if (decided) return;
-						decided = true;
+						if (sent) return;
+						sent = true;
 						await this.sidecar.request("review-accept", { id, text }).catch((error: unknown) => {
-							decided = false;
+							sent = false;
 							if (ended.aborted) rescue();
 							throw error;
 						});
 					},
-					reject: () => {
-						decided = true;
-						resolve(true);
-					},
+					reject: () => resolve(true),
 					// Obsidian also closes our tabs as it unloads the plugin. A moment later the
 					// connection has gone too, so only a tab closed by hand counts as a rejection.
 					closed: () => window.setTimeout(() => resolve(true)),

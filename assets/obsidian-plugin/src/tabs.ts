@@ -35,12 +35,14 @@ async function open({ workspace, vault }: App, { path, front, reading, range }: 
 	const before = workspace.getMostRecentLeaf();
 	const leaf = fileLeaves(workspace).find((tab) => tab.path === path)?.leaf ?? workspace.getLeaf("tab");
 	const mode = reading ? "preview" : range && "source";
-	await leaf.openFile(file, { active: false, state: mode && { mode }, eState: reading && range ? { line: range.start.line } : undefined });
-	// Focus stays where it is: with text selected, a key meant for elsewhere would replace it.
+	// Obsidian highlights this line, which shows even when the editor has no focus.
+	await leaf.openFile(file, { active: false, state: mode && { mode }, eState: range && { line: range.start.line } });
 	workspace.setActiveLeaf(front ? leaf : (before ?? leaf), { focus: false });
 	if (!range || reading) return;
 	await leaf.loadIfDeferred();
 	if (leaf.view instanceof MarkdownView) {
+		// If the user is typing here, their next key would replace all that is selected.
+		leaf.view.editor.blur();
 		const at = ({ line, character }: Position) => ({ line, ch: character });
 		leaf.view.editor.setSelection(at(range.start), at(range.end));
 		leaf.view.editor.scrollIntoView({ from: at(range.start), to: at(range.end) }, true);

@@ -133,6 +133,7 @@ export class PluginSettingTab {
 	readonly containerEl = createDiv("modal");
 
 	display(): void {}
+	hide(): void {}
 }
 
 /** Stands for each kind of control in a setting's row. */

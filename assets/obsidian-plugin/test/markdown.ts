@@ -57,6 +57,7 @@ class Editor {
 	posToOffset = ({ line, ch }: EditorPosition) => this.cm.state.doc.line(line + 1).from + ch;
 	getCursor = (end: "from" | "to") => this.offsetToPos(this.cm.state.selection.main[end]);
 	getRange = (from: EditorPosition, to: EditorPosition) => this.cm.state.sliceDoc(this.posToOffset(from), this.posToOffset(to));
+	blur = () => this.cm.contentDOM.blur();
 	somethingSelected = () => !this.cm.state.selection.main.empty;
 	setSelection = (from: EditorPosition, to: EditorPosition) => this.cm.dispatch({ selection: { anchor: this.posToOffset(from), head: this.posToOffset(to) } });
 	scrollIntoView = ({ from }: { from: EditorPosition }) => this.cm.dispatch({ effects: EditorView.scrollIntoView(this.posToOffset(from)) });

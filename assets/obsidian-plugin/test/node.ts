@@ -10,16 +10,22 @@ export async function disk(op: string, path: string, body?: string): Promise<str
 	return response.text(); // drops a byte order mark, as Obsidian does
 }
 
+/** Stands for Flatpak's document portal: the path that follows it is shown on another device. */
+const portal = /^\/run\/flatpak\/doc\/\w+/;
+
 export const nodeModules = {
-	path: { join: (...parts: string[]) => parts.join("/") },
+	path: { join: (...parts: string[]) => parts.join("/"), basename: (path: string) => path.split("/").at(-1) },
 	// As in a Snap, HOME is not the user's real home.
 	os: { homedir: () => `${query.get("home")}/snap/obsidian/current`, userInfo: () => ({ homedir: query.get("home") }) },
 	fs: {
 		promises: {
 			readFile: (path: string) => disk("read", path),
 			readdir: async (path: string) => (await disk("list", path)).split("\n"),
-			realpath: (path: string) => disk("real", path),
-			stat: async (path: string) => ({ dev: 1n, ino: BigInt(await disk("inode", path)) }),
+			realpath: (path: string) => (portal.test(path) ? Promise.resolve(path) : disk("real", path)),
+			async stat(path: string) {
+				const [ino, ctimeNs] = (await disk("stat", path.replace(portal, ""))).split(" ").map(BigInt);
+				return { dev: portal.test(path) ? 2n : 1n, ino, ctimeNs };
+			},
 		},
 	},
 };

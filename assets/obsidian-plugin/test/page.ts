@@ -73,6 +73,7 @@ const user = {
 		plugin = new module.exports.default(await (await window.fetch("manifest.json")).json());
 		plugin.onload();
 	},
+	moveVault: (folder: string) => (app.vault.adapter.getBasePath = () => folder),
 	disablePlugin: () => plugin?.unload(),
 	open: (path: string, mode = "source", where: "tab" | "window" = "tab") => app.workspace.getLeaf(where).openFile(app.vault.getFileByPath(path), { state: { mode } }),
 	/** Adds a tab that was restored and never shown, or a side panel that is about a file. */
@@ -99,6 +100,7 @@ const user = {
 		document.body.append(settingsTab?.containerEl ?? "");
 		settingsTab?.display();
 	},
+	hideSettings: () => settingsTab?.hide(),
 };
 
 app.viewTypes.set("markdown", (leaf) => new markdown.MarkdownView(leaf));
