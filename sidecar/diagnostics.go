@@ -6,8 +6,6 @@ import (
 	"vaultlink/sidecar/diagnostics"
 )
 
-func init() { features = append(features, addDiagnostics) }
-
 func addDiagnostics(s *Sidecar) {
 	service := diagnostics.New(diagnostics.Config{
 		Vault:   s.vault,

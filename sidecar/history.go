@@ -8,8 +8,6 @@ import (
 	"vaultlink/sidecar/history"
 )
 
-func init() { features = append(features, addHistory) }
-
 func addHistory(s *Sidecar) {
 	s.history = history.New(history.Config{
 		Root: s.root, Vault: s.vault, Settings: s.settings, Log: s.log,

@@ -8,8 +8,6 @@ import (
 	"vaultlink/sidecar/hooks"
 )
 
-func init() { features = append(features, addHooks) }
-
 func addHooks(s *Sidecar) {
 	responder := &hooks.Responder{
 		Vault: s.vault, Settings: s.settings, Options: s.expandOptions,

@@ -8,8 +8,6 @@ import (
 	"vaultlink/sidecar/rewrite"
 )
 
-func init() { features = append(features, addMoves) }
-
 func addMoves(s *Sidecar) {
 	mover := &move.Mover{
 		Root: s.root, Vault: s.vault, SaveAll: s.saveAll,

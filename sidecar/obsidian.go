@@ -9,8 +9,6 @@ import (
 	"vaultlink/sidecar/tabs"
 )
 
-func init() { features = append(features, addObsidian) }
-
 // addObsidian adds the tools and ops that only an open Obsidian can answer.
 func addObsidian(s *Sidecar) {
 	desk := review.NewDesk(s.vault, s.editor, func() string { return s.settings().DiffLayout })

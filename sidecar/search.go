@@ -11,8 +11,6 @@ import (
 	"vaultlink/sidecar/tools"
 )
 
-func init() { features = append(features, addSearch) }
-
 func addSearch(s *Sidecar) {
 	s.tools.Add(tools.Tool{
 		Name: "searchNotes", ReadOnly: true, ForModel: true, Run: asking(s, s.search),

@@ -22,8 +22,6 @@ import (
 	"vaultlink/sidecar/vault"
 )
 
-var features []func(*Sidecar)
-
 // ErrDamagedSettings is all that an agent hears of settings that do not parse.
 var ErrDamagedSettings = errors.New("nothing is shared while vaultlink's settings are damaged; `vaultlink status` has the cause")
 
@@ -98,11 +96,15 @@ func newSidecar(ctx context.Context, root string, log *slog.Logger, as role) (*S
 	addSelection(s)
 	addEditor(s)
 	addGraph(s)
+	addSearch(s)
+	addDiagnostics(s)
+	addHistory(s)
+	addMoves(s)
+	addHooks(s)
+	addObsidian(s)
 	addSettings(s)
 	addModelTools(s)
-	for _, add := range features {
-		add(s)
-	}
+	addUsage(s)
 	s.ide = ide.NewServer(life, s.tools, ide.Events{Prompted: s.selection.Prompted, Changed: func() {
 		s.selection.Wake()
 		s.statusChanged()

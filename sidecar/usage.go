@@ -15,8 +15,6 @@ type Usage struct {
 	Heap int `json:"heap"`
 }
 
-func init() { features = append(features, addUsage) }
-
 func addUsage(s *Sidecar) {
 	control.Handle(s.ops, "usage", func(context.Context, struct{}) (Usage, error) {
 		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

@@ -8,8 +8,6 @@ import (
 	"vaultlink/installer/autostart"
 )
 
-func init() { commands = append(commands, autostartCommand) }
-
 func autostartCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "autostart [on|off]",

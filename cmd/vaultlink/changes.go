@@ -14,8 +14,6 @@ import (
 	"vaultlink/sidecar/history"
 )
 
-func init() { commands = append(commands, changesCommand) }
-
 func changesCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

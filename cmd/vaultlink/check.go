@@ -12,8 +12,6 @@ import (
 	"vaultlink/sidecar/diagnostics"
 )
 
-func init() { commands = append(commands, checkCommand) }
-
 func checkCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

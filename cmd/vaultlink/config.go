@@ -14,8 +14,6 @@ import (
 	"vaultlink/sidecar/settings"
 )
 
-func init() { commands = append(commands, configCommand) }
-
 // reloadWait bounds the wait for a sidecar to confirm a change of settings.
 const reloadWait = 5 * time.Second
 

@@ -19,8 +19,6 @@ import (
 	"vaultlink/tray"
 )
 
-func init() { commands = append(commands, demoCommand) }
-
 func demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",

@@ -8,8 +8,6 @@ import (
 	"vaultlink/installer/doctor"
 )
 
-func init() { commands = append(commands, doctorCommand) }
-
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",

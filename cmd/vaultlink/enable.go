@@ -11,8 +11,6 @@ import (
 	"vaultlink/sidecar/settings"
 )
 
-func init() { commands = append(commands, enableCommand, disableCommand, uninstallCommand) }
-
 func enableCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "enable [VAULT]",

@@ -17,8 +17,6 @@ import (
 	"vaultlink/sidecar/vault"
 )
 
-func init() { commands = append(commands, graphCommand) }
-
 func graphCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -30,16 +28,16 @@ func graphCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			snapshot, err := indexOnce(cmd.Context(), root)
+			view, err := indexOnce(cmd.Context(), root)
 			if err != nil {
 				return err
 			}
 			// The writer keeps its first error for Flush.
 			out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 			if asJSON {
-				writeGraphJSON(out, snapshot)
+				writeGraphJSON(out, view)
 			} else {
-				writeLinks(out, snapshot)
+				writeLinks(out, view)
 			}
 			return out.Flush()
 		},
@@ -48,7 +46,8 @@ func graphCommand() *cobra.Command {
 	return cmd
 }
 
-func indexOnce(ctx context.Context, root string) (*graph.Snapshot, error) {
+// indexOnce gives the user the whole vault, and an agent what it may see.
+func indexOnce(ctx context.Context, root string) (*graph.View, error) {
 	s, err := settings.Load()
 	if err != nil {
 		return nil, err
@@ -59,11 +58,14 @@ func indexOnce(ctx context.Context, root string) (*graph.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return view.Whole(), nil
+	if inAgentShell() {
+		return view, v.Paused()
+	}
+	return view.Whole().Public(), nil
 }
 
 // writeGraphJSON writes a note a line, so a large vault's output is never held in memory.
-func writeGraphJSON(out io.Writer, s *graph.Snapshot) {
+func writeGraphJSON(out io.Writer, s *graph.View) {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	fmt.Fprintln(out, `{"notes":{`)
@@ -79,7 +81,7 @@ func writeGraphJSON(out io.Writer, s *graph.Snapshot) {
 	fmt.Fprintln(out, "}}")
 }
 
-func writeLinks(out io.Writer, s *graph.Snapshot) {
+func writeLinks(out io.Writer, s *graph.View) {
 	for f := range s.Files() {
 		if f.Note == nil {
 			continue
@@ -116,7 +118,7 @@ type headingFacts struct {
 	Line  int    `json:"line"`
 }
 
-func factsOf(s *graph.Snapshot, f *graph.File) noteFacts {
+func factsOf(s *graph.View, f *graph.File) noteFacts {
 	n, lines := f.Note, note.NewMapper(f.Note.Text)
 	facts := noteFacts{[]linkFacts{}, []headingFacts{}, []string{}, []string{}}
 	keys := n.LinkKeys()

@@ -37,4 +37,10 @@ func TestGraph(t *testing.T) {
 	if err := json.Compact(&got, run("--json")); err != nil || got.String() != want {
 		t.Errorf("got %s, %v", &got, err)
 	}
+
+	sidecartest.Write(t, root, "sub/b.md", "---\nprivate: true\n---\n[[a]]")
+	t.Setenv("CLAUDECODE", "1")
+	if got := run("--json"); bytes.Contains(got, []byte("b.md")) || !bytes.Contains(got, []byte("gone.png")) {
+		t.Errorf("an agent's shell got %s", got)
+	}
 }

@@ -10,11 +10,6 @@ import (
 	"vaultlink/sidecar/hooks"
 )
 
-func init() {
-	commands = append(commands, hookCommand)
-	runHook = answerHook
-}
-
 func hookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook",

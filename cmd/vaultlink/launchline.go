@@ -12,8 +12,6 @@ import (
 	"vaultlink/tray/host"
 )
 
-func init() { commands = append(commands, launchLineCommand) }
-
 func launchLineCommand() *cobra.Command {
 	var launch agents.Launch
 	var toClipboard bool

@@ -14,20 +14,14 @@ import (
 	"vaultlink/assets"
 )
 
-var (
-	commands   []func() *cobra.Command
-	runDefault func(*cobra.Command, []string) error
-	runHook    func()
-)
-
 // errFindings makes the program exit 1, silently: the command has already
 // printed what it found.
 var errFindings = errors.New("found problems")
 
 func main() {
 	// A hook runs around every tool call, so it skips building the commands.
-	if len(os.Args) == 2 && os.Args[1] == "hook" && runHook != nil {
-		runHook()
+	if len(os.Args) == 2 && os.Args[1] == "hook" {
+		answerHook()
 		return
 	}
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
@@ -55,15 +49,26 @@ func rootCommand() *cobra.Command {
 		Short:         "Make Obsidian the IDE of Claude Code and other terminal agents",
 		Long:          "Make Obsidian the IDE of Claude Code and other terminal agents.\nWith no command, run the tray and serve the enabled vaults.",
 		Version:       assets.Version,
-		RunE:          runDefault,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return runTray(cmd, false) },
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Set up", demoCommand(), enableCommand(), disableCommand(), launchLineCommand(), statusCommand(),
+		configCommand(), autostartCommand(), serviceCommand(), doctorCommand(), uninstallCommand())
+	addGroup(root, "Share", selectCommand(), contextCommand(), pauseCommand(), resumeCommand())
+	addGroup(root, "Look after notes", checkCommand(), graphCommand(), moveCommand(), changesCommand(), undoCommand())
+	addGroup(root, "Run one part", trayCommand(), serveCommand(), mcpCommand(), hookCommand())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }

@@ -16,8 +16,6 @@ import (
 	"vaultlink/sidecar/vault"
 )
 
-func init() { commands = append(commands, mcpCommand) }
-
 func mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp [VAULT]",

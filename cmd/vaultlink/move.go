@@ -11,8 +11,6 @@ import (
 	"vaultlink/sidecar/move"
 )
 
-func init() { commands = append(commands, moveCommand) }
-
 func moveCommand() *cobra.Command {
 	request := move.Request{ForAgent: inAgentShell()}
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"vaultlink/sidecar/selection"
 )
 
-func init() { commands = append(commands, selectCommand, contextCommand) }
-
 func selectCommand() *cobra.Command {
 	var lines linesFlag
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"vaultlink/sidecar/settings"
 )
 
-func init() { commands = append(commands, pauseCommand, resumeCommand) }
-
 func pauseCommand() *cobra.Command {
 	return pausing(true, "pause [VAULT]", "Send agents nothing from a vault until it is resumed", "Paused %s: agents get nothing from it.\n")
 }

@@ -11,8 +11,6 @@ import (
 	"vaultlink/sidecar/control"
 )
 
-func init() { commands = append(commands, serveCommand) }
-
 func serveCommand() *cobra.Command {
 	var supervised bool
 	cmd := &cobra.Command{

@@ -9,8 +9,6 @@ import (
 	"vaultlink/installer/service"
 )
 
-func init() { commands = append(commands, serviceCommand) }
-
 func serviceCommand() *cobra.Command {
 	verbs := []string{"install", "uninstall", "start", "stop", "status"}
 	return &cobra.Command{

@@ -11,8 +11,6 @@ import (
 	"vaultlink/tray/overview"
 )
 
-func init() { commands = append(commands, statusCommand) }
-
 func statusCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -6,11 +6,6 @@ import (
 	"vaultlink/tray"
 )
 
-func init() {
-	commands = append(commands, trayCommand)
-	runDefault = func(cmd *cobra.Command, _ []string) error { return runTray(cmd, false) }
-}
-
 func trayCommand() *cobra.Command {
 	var headless bool
 	cmd := &cobra.Command{

@@ -16,8 +16,6 @@ import (
 	"vaultlink/sidecar/history"
 )
 
-func init() { commands = append(commands, undoCommand) }
-
 func undoCommand() *cobra.Command {
 	var yes, dryRun bool
 	var vault string
