@@ -28,7 +28,7 @@ func RenameHeading(s *graph.Snapshot, file *graph.File, from, to string) ([]Edit
 	if errors.Is(err, errNoHeading) && note.HeadingKey(from) != "" {
 		if index, err = findHeading(file.Note, to); err == nil {
 			to = file.Note.Headings[index].Title.Of(file.Note.Text)
-			file = graph.NewFile(file.DiskPath(), retitled(file.Note, index, titleOf(from)).Text, file.Stamp)
+			file = graph.NewFile(file.DiskPath(), retitled(file.Note, index, withoutParents(file.Note, titleOf(from))).Text, file.Stamp)
 			s = s.With([]*graph.File{file}, nil)
 		}
 	}
@@ -61,6 +61,15 @@ func titleOf(heading string) string {
 		return strings.TrimSpace(title)
 	}
 	return heading
+}
+
+// withoutParents gives the last part of a subpath such as Parent#Heading. A title
+// such as "C# notes" stays whole.
+func withoutParents(n *note.Note, name string) string {
+	if i := strings.LastIndex(name, "#"); i > 0 && len(n.MatchHeadings(name[:i])) > 0 {
+		return name[i+1:]
+	}
+	return name
 }
 
 func retitled(n *note.Note, index int, title string) *note.Note {

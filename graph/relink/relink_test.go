@@ -264,3 +264,10 @@ func TestAfterAPlainMvADoubtfulLinkIsRewrittenOnlyIfOlderThanTheMove(t *testing.
 		}
 	}
 }
+
+func TestAHeadingRenamedByHandCanBeNamedAsItsLinksDo(t *testing.T) {
+	got, err := renamed(files{"N.md": "# Top\n## New\n", "S.md": "[[N#Top#Old]] [[N#Old]]"}, "Top#Old", "New")
+	if want := "[[N#Top#New]] [[N#New]]"; err != nil || got["S.md"] != want {
+		t.Errorf("got %q, %v", got["S.md"], err)
+	}
+}

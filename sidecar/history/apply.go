@@ -2,12 +2,13 @@ package history
 
 import (
 	"context"
-	"path"
+	"maps"
 	"slices"
 
 	"golang.org/x/text/unicode/norm"
 
 	"vaultlink/graph"
+	"vaultlink/graph/damage"
 	"vaultlink/sidecar/rewrite"
 )
 
@@ -56,7 +57,7 @@ func (r *Recorder) recordPlan(ctx context.Context, owner *turn, plan []rewrite.S
 	planned := plannedBy(plan)
 	r.attribute(slices.DeleteFunc(slices.Clone(changes), planned), nil)
 	changes = slices.DeleteFunc(changes, func(c graph.Change) bool { return !planned(c) })
-	r.write(owner, entry{Steps: stepsOf(changes, r.last), Call: id, Ended: id})
+	r.write(owner, entry{Steps: stepsOf(changes, movedBy(plan, changes), r.last), Call: id, Ended: id})
 }
 
 // settlePlan says whether a plan that was cut short is recorded. If it is not,
@@ -84,12 +85,25 @@ func plannedBy(plan []rewrite.Step) func(graph.Change) bool {
 	for _, s := range plan {
 		paths[norm.NFC.String(s.Path)], paths[norm.NFC.String(s.To)] = true, true
 	}
-	return func(c graph.Change) bool {
-		for at := c.Path; at != "."; at = path.Dir(at) {
-			if paths[at] {
-				return true
-			}
-		}
-		return false
+	return func(c graph.Change) bool { return isUnderAny(c.Path, paths) }
+}
+
+// movedBy is damage.Moves, which cannot know a file whose name and text both
+// changed, with the plan's own word on the files that it renamed.
+func movedBy(plan []rewrite.Step, changes []graph.Change) map[string]string {
+	unpaired, moves := map[string]graph.Change{}, map[string]string{}
+	for _, c := range changes {
+		unpaired[c.Path] = c
 	}
+	for _, s := range plan {
+		from, to := unpaired[norm.NFC.String(s.Path)], unpaired[norm.NFC.String(s.To)]
+		if from.Before != nil && from.After == nil && to.Before == nil && to.After != nil {
+			moves[from.Path] = to.Path
+			delete(unpaired, from.Path)
+			delete(unpaired, to.Path)
+		}
+	}
+	rest := slices.DeleteFunc(slices.Clone(changes), func(c graph.Change) bool { return unpaired[c.Path].Path == "" })
+	maps.Copy(moves, damage.Moves(rest))
+	return moves
 }

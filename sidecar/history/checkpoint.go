@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"vaultlink/graph"
+	"vaultlink/graph/damage"
 	"vaultlink/sidecar/vault"
 )
 
@@ -97,7 +98,7 @@ func (r *Recorder) record(t *tool, changes []graph.Change) {
 	for _, c := range changes {
 		r.untoldOf(t.actor).add(c.Path, c.Before)
 	}
-	e := entry{Steps: stepsOf(changes, r.last)}
+	e := entry{Steps: stepsOf(changes, damage.Moves(changes), r.last)}
 	if !t.ended {
 		e.Call, t.pending = t.id, true
 		if e.Call == "" {

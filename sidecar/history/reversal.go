@@ -1,11 +1,8 @@
 package history
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
-	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -148,20 +145,21 @@ func (v *reversal) describe() string {
 }
 
 // planOf orders the steps so that each path is free by the time it is needed.
-func planOf(reversals []*reversal, abs func(string) string) []rewrite.Step {
+func planOf(reversals []*reversal, now *graph.Snapshot, abs func(string) string) []rewrite.Step {
 	wanted := map[string]bool{}
 	for _, v := range reversals {
 		if v.relocates() && v.then != nil {
 			wanted[strings.ToLower(v.then.path)] = true
 		}
 	}
-	var vacate, fill, tidy []rewrite.Step
+	var vacate []rewrite.Step
+	fill, carried := foldersBack(reversals, now, abs)
 	for i, v := range reversals {
 		if v.rewrites() {
 			vacate = append(vacate, rewrite.Write(v.now.disk, v.now.text, v.then.text))
 		}
 		switch {
-		case !v.relocates():
+		case !v.relocates(), carried[v]:
 		case v.then == nil:
 			vacate = append(vacate, rewrite.Remove(v.now.disk, v.now.text))
 		case v.now == nil:
@@ -173,22 +171,7 @@ func planOf(reversals []*reversal, abs func(string) string) []rewrite.Step {
 				vacate = append(vacate, rewrite.Rename(v.now.disk, from))
 			}
 			fill = append(fill, rewrite.Rename(from, v.then.disk))
-			tidy = append(tidy, renamedFolders(v.now.disk, v.then.disk, abs)...)
 		}
 	}
-	// Deepest first.
-	slices.SortFunc(tidy, func(a, b rewrite.Step) int { return cmp.Compare(b.Path, a.Path) })
-	return slices.Concat(vacate, fill, slices.Compact(tidy))
-}
-
-// renamedFolders removes the folders that stand in for those to which a file
-// returns. Any other empty folder stays, since it may have been there before.
-func renamedFolders(from, to string, abs func(string) string) (steps []rewrite.Step) {
-	for from, to = path.Dir(from), path.Dir(to); from != "." && to != "."; from, to = path.Dir(from), path.Dir(to) {
-		if _, err := os.Lstat(abs(to)); err == nil {
-			break
-		}
-		steps = append(steps, rewrite.RemoveIfEmpty(from))
-	}
-	return steps
+	return append(vacate, fill...)
 }

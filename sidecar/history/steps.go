@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"vaultlink/graph"
-	"vaultlink/graph/damage"
 )
 
 // A step takes one file from a version to the next. Nil stands for no file.
@@ -59,8 +58,8 @@ func sameVersion(a, b *version) bool {
 }
 
 // stepsOf turns changes into steps, with one step for the two changes of a move.
-func stepsOf(changes []graph.Change, v *graph.View) []step {
-	movedTo, origins := damage.Moves(changes), map[string]*graph.File{}
+func stepsOf(changes []graph.Change, movedTo map[string]string, v *graph.View) []step {
+	origins := map[string]*graph.File{}
 	var early, rest []step
 	for _, c := range changes {
 		if to, moved := movedTo[c.Path]; moved && c.After == nil {

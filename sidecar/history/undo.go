@@ -35,7 +35,7 @@ func (r *Recorder) Undo(ctx context.Context, in UndoRequest) (Outcome, error) {
 	}
 	reversals := r.reversals(stored.id, threads, chosen, in)
 	out := outcomeOf(stored, reversals, private)
-	plan := planOf(reversals, r.config.Vault.Abs)
+	plan := planOf(reversals, r.last.Whole(), r.config.Vault.Abs)
 	if in.DryRun || len(plan) == 0 {
 		return out, nil
 	}

@@ -192,3 +192,27 @@ func TestAnAgentIsToldOfNoPrivateNote(t *testing.T) {
 		t.Error("an agent was answered while sharing is paused")
 	}
 }
+
+func TestARenamedFolderGoesBackWithWhatIsHiddenInIt(t *testing.T) {
+	r := newRig(t, files{"f/A.md": "a", "f/s/B.md": "b", "f/s/C.md": "c", "f/.keep/x": "x"})
+	r.prompt("s", "one").bash(func() {
+		r.mv("f", "g/h")
+		r.write("g/h/A.md", "edited")
+		r.rm("g/h/s/C.md")
+		r.write("g/h/D.md", "made")
+	})
+	wantAt := func(there, gone string) {
+		t.Helper()
+		_, err := os.Stat(r.vault.Abs(there))
+		if _, goneErr := os.Stat(r.vault.Abs(gone)); err != nil || goneErr == nil {
+			t.Fatalf("%s: %v; %s: %v", there, err, gone, goneErr)
+		}
+	}
+	r.undo(0)
+	wantAt("f/.keep/x", "g/h")
+	if got := sidecartest.Files(t, r.root); got["f/A.md"]+got["f/s/B.md"]+got["f/s/C.md"] != "abc" {
+		t.Errorf("got %q", got)
+	}
+	r.undo(0)
+	wantAt("g/h/.keep/x", "f")
+}

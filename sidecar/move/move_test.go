@@ -217,3 +217,11 @@ func TestAMoveLosesNoUnsavedText(t *testing.T) {
 		})
 	}
 }
+
+func TestUndoKeepsLaterEditsOfARenamedNoteWhoseOwnLinksChanged(t *testing.T) {
+	s := start(t)
+	s.Do(t, "move", move.Request{From: "a/Old.md", To: "x/y/New.md"}, nil)
+	sidecartest.Write(t, s.Root, "x/y/New.md", "Later\n"+afterMove["x/y/New.md"])
+	s.Do(t, "undo", nil, nil)
+	wantFiles(t, s.Root, nil, files{"a/Old.md": "Later\n" + sample["a/Old.md"]})
+}

@@ -125,20 +125,17 @@ func (v Vault) rename(from, to string) error {
 			if err := target.MkdirAll(filepath.Dir(target.name), 0o777); err != nil {
 				return err
 			}
-			if source.Name() == target.Name() {
-				return source.Rename(source.name, target.name)
-			}
-			return os.Rename(filepath.Join(source.Name(), source.name), filepath.Join(target.Name(), target.name))
+			return renameToFree(source, target)
 		})
 	})
-	if inner, ok := errors.AsType[*os.LinkError](err); ok {
-		return inner.Err
+	if errors.Is(err, fs.ErrExist) {
+		return ErrExists
 	}
 	return err
 }
 
-func (v Vault) makeFolder(name string, mode fs.FileMode) error {
-	return v.at(name, false, func(p place) error { return p.MkdirAll(p.name, cmp.Or(mode, 0o777)) })
+func (v Vault) makeFolder(name string) error {
+	return v.at(name, false, func(p place) error { return p.MkdirAll(p.name, 0o777) })
 }
 
 func (v Vault) removeIfEmpty(folder string) {

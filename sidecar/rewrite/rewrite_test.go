@@ -186,16 +186,19 @@ func TestRefusedStepsChangeNothing(t *testing.T) {
 	}
 }
 
-func TestOnlyEmptyFoldersAreRemoved(t *testing.T) {
+func TestARenameSparesAFileThatAppearsAtTheLastMoment(t *testing.T) {
 	v := newVault(t)
-	for _, steps := range [][]Step{{RemoveIfEmpty("Old"), RemoveIfEmpty("a.md")}, {Rename("Old/x.png", "x.png"), RemoveIfEmpty("Old")}} {
-		wantFiles(t, v, before)
-		if err := v.Apply(t.Context(), steps); err != nil {
-			t.Fatal(err)
+	v.fault = func() error {
+		if j, _ := v.loadJournal(); j != nil && j.current == 0 { // the step's check has passed
+			sidecartest.Write(t, v.Root, "b.md", "new")
 		}
+		return nil
 	}
-	if _, err := os.Stat(filepath.Join(v.Root, "Old")); err == nil {
-		t.Error("the empty folder is still there")
+	if err := v.Apply(t.Context(), []Step{Rename("a.md", "b.md")}); !errors.Is(err, ErrExists) {
+		t.Errorf("got %v", err)
+	}
+	if got := sidecartest.Files(t, v.Root); got["a.md"] != "moves" || got["b.md"] != "new" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -30,7 +30,7 @@ type Step struct {
 	Action        action
 	Path, To      string
 	Before, After string
-	Mode          fs.FileMode // 0 is the default for a new file or folder
+	Mode          fs.FileMode // 0 is the default for a new file
 }
 
 // Write replaces a file's text, which must still be before.
@@ -48,9 +48,6 @@ func Remove(path, before string) Step { return Step{Action: remove, Path: path, 
 
 // Rename moves a file or folder to a path that must be free, and makes its folders.
 func Rename(from, to string) Step { return Step{Action: rename, Path: from, To: to} }
-
-// RemoveIfEmpty removes a folder if nothing is in it.
-func RemoveIfEmpty(folder string) Step { return Step{Action: removeFolder, Path: folder} }
 
 // Aside names a place beside path at which a file can wait between two renames.
 func Aside(at string, n int) string {
@@ -99,11 +96,9 @@ func (v Vault) prepare(steps []Step) ([]Step, error) {
 			return nil, s.failed(ErrOutside)
 		}
 		switch s.Action {
-		case remove, removeFolder:
+		case remove:
 			if info, err := v.lstat(s.Path); err == nil {
 				s.Mode = info.Mode().Perm()
-			} else if s.Action == removeFolder {
-				continue
 			}
 		case create, rename:
 			full = append(full, v.missingFolders(s.target(), planned)...)
@@ -181,7 +176,7 @@ func (v Vault) perform(s Step) error {
 	case rename:
 		return v.rename(s.Path, s.To)
 	case makeFolder:
-		return v.makeFolder(s.Path, s.Mode)
+		return v.makeFolder(s.Path)
 	default:
 		v.removeIfEmpty(s.Path)
 		return nil
