@@ -160,6 +160,12 @@ func TestRejectingAReviewOffersWhatTheUserTypedInIt(t *testing.T) {
 	o.until(`navigator.clipboard.readText().then((text) => text === "my new\n")`)
 }
 
+func TestAReopenedReviewTabSaysThatItIsEmpty(t *testing.T) {
+	o := newObsidian(t, nil)
+	o.eval(`user.app.workspace.getLeaf("tab").setViewState({type: "vaultlink-review"})`)
+	o.expect(".vaultlink-title", "holds no review")
+}
+
 func TestAReviewMovesToAPopOut(t *testing.T) {
 	o := newObsidian(t, map[string]string{"A.md": twoChanges("first", "last")})
 	wantReply := o.propose(o.agent(), "A.md", twoChanges("opening", "closing"))
