@@ -29,6 +29,7 @@ type comparison struct {
 	judged  map[linkPlace]bool
 	written map[*graph.File]map[destination]bool // the links of a note before it changed
 	anchors map[anchor]bool
+	fallen  map[anchor]bool
 	broken  map[Cause][]graph.Ref
 	private map[string]int
 }
@@ -36,7 +37,7 @@ type comparison struct {
 func newComparison(before, after *graph.View, changes []graph.Change) *comparison {
 	c := &comparison{
 		before: before, after: after, movedTo: Moves(changes), movedFrom: map[string]string{},
-		judged: map[linkPlace]bool{}, written: map[*graph.File]map[destination]bool{}, anchors: map[anchor]bool{},
+		judged: map[linkPlace]bool{}, written: map[*graph.File]map[destination]bool{}, anchors: map[anchor]bool{}, fallen: map[anchor]bool{},
 		broken: map[Cause][]graph.Ref{}, private: map[string]int{},
 	}
 	for from, to := range c.movedTo {
@@ -81,7 +82,11 @@ func (c *comparison) explain(source, was, now *graph.File, subpath string) (caus
 		if strings.HasPrefix(subpath, "#^") || strings.HasPrefix(subpath, "#[^") {
 			cause.Kind = Block
 		}
-		return cause, !c.has(now, subpath)
+		if !c.has(now, subpath) {
+			return cause, true
+		}
+		cause.Kind = Namesake
+		return cause, c.fellToNamesake(was, now, subpath)
 	case now != nil:
 		cause.Kind, cause.New = Redirected, now.Path
 		if successor != nil && !c.after.Private(successor) {
@@ -124,6 +129,34 @@ func (c *comparison) has(file *graph.File, subpath string) bool {
 		c.anchors[anchor{file, subpath}] = found
 	}
 	return found
+}
+
+func (c *comparison) fellToNamesake(was, now *graph.File, subpath string) bool {
+	if subpath == "" || was.Note == nil || now.Note == nil {
+		return false
+	}
+	fell, known := c.fallen[anchor{now, subpath}]
+	if !known {
+		fell = leadsToAnotherSection(was.Note, now.Note, subpath)
+		c.fallen[anchor{now, subpath}] = fell
+	}
+	return fell
+}
+
+// leadsToAnotherSection says whether a subpath now leads to a section that stood,
+// word for word, further down.
+func leadsToAnotherSection(was, now *note.Note, subpath string) bool {
+	old, matched := was.MatchHeadings(subpath), now.MatchHeadings(subpath)
+	if len(old) == 0 || len(matched) == 0 {
+		return false
+	}
+	first, section := old[len(old)-1], now.Section(matched[len(matched)-1]).Of(now.Text)
+	for i := first; i < len(was.Headings); i++ {
+		if was.Section(i).Of(was.Text) == section {
+			return i > first
+		}
+	}
+	return false
 }
 
 func (c *comparison) report() Report {

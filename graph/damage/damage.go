@@ -21,6 +21,7 @@ const (
 	Stranded               // the links are relative, and their note moved to New
 	Heading                // the heading is gone; New is its likely new text
 	Block                  // the block id or footnote is gone
+	Namesake               // the links now lead to another heading of the same text
 )
 
 // A Cause is one reason for which links broke.

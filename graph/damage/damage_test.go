@@ -34,7 +34,10 @@ func TestBetween(t *testing.T) {
 			files{"P.md": "# Plan\n## Dangers\n"},
 			[]string{`The heading "Risks" in P.md is now "Dangers", which breaks 2 links in 1 note: A.md:2 [[P#Risks]], A.md:2 [r](P.md#Risks). Update`}},
 		"removed heading": {files{"P.md": plan, "A.md": "[[P#Risks]]"}, files{"P.md": "# Plan\n"}, []string{`The heading "Risks" is gone from P.md`}},
-		"dropped block":   {files{"P.md": plan, "A.md": "![[P#^id]]"}, files{"P.md": "text\n"}, []string{"The block ^id is gone from P.md"}},
+		"the first of two alike": {files{"P.md": "## X\na\n## X\nb\n", "A.md": "[[P#X]]"}, files{"P.md": "## Y\na\n## X\nb\n"},
+			[]string{`Links to "X" in P.md now lead to another heading`}},
+		"the second of two alike": {files{"P.md": "## X\na\n## X\nb\n", "A.md": "[[P#X]]"}, files{"P.md": "## X\nA\n## Y\nb\n"}, nil},
+		"dropped block":           {files{"P.md": plan, "A.md": "![[P#^id]]"}, files{"P.md": "text\n"}, []string{"The block ^id is gone from P.md"}},
 		"deleted note, in a property and a canvas": {
 			files{"P.md": plan, "A.md": "---\nup: \"[[P]]\"\n---\n", "C.canvas": `{"nodes":[{"id":"1","type":"file","file":"P.md"}]}`},
 			files{"P.md": gone}, []string{"P.md is gone, which breaks 2 links in 2 notes"}},

@@ -97,7 +97,9 @@ func (c Cause) words() (what, remedy string) {
 	case c.Kind == Moved, c.Kind == Stranded:
 		return target + " moved to " + next, "Update those links; moveNote, from the old path to the new, does that"
 	case c.Kind == Redirected:
-		return "Links to " + target + " now lead to " + next, "Write the full path in those links, or give one of the files another name"
+		return "Links to " + target + " now lead to " + next, "Write the full path in those links, or restore the file if it is gone"
+	case c.Kind == Namesake:
+		return `Links to "` + name + `" in ` + target + " now lead to another heading of that text", "Edit those links to name the heading that they meant"
 	case c.Kind == Block:
 		return "The block " + name + " is gone from " + target, "Put the id back, or change those links"
 	case c.New != "":
