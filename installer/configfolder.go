@@ -116,6 +116,7 @@ func (c configFolder) writePlugin(found ObsidianPlugin) error {
 			return err
 		}
 		if err := writeVaultFile(filepath.Join(found.Folder, name), data); err != nil {
+			receipt.Prune(found.Folder)
 			return fmt.Errorf("%w; check that the vault is writable and its disk has room", err)
 		}
 	}

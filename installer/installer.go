@@ -60,6 +60,7 @@ func perform(work func(*job)) (said []string, err error) {
 		return nil, fmt.Errorf("another vaultlink is installing (%w); try again", err)
 	}
 	defer lock.Close()
+	receipt.Sweep()
 
 	var j job
 	if j.settings, err = settings.Load(); err != nil {

@@ -117,8 +117,11 @@ func (m *Mapper) Range(s Span) Range {
 	return Range{m.Position(int(s.Start)), m.Position(int(s.End))}
 }
 
-// Span returns the span of a range.
-func (m *Mapper) Span(r Range) Span { return SpanOf(m.Offset(r.Start), m.Offset(r.End)) }
+// Span returns the span of a range, whichever of its ends comes first.
+func (m *Mapper) Span(r Range) Span {
+	start, end := m.Offset(r.Start), m.Offset(r.End)
+	return SpanOf(min(start, end), max(start, end))
+}
 
 // Units is the length of s in UTF-16 units. An invalid byte counts as one.
 func Units(s string) int {

@@ -57,6 +57,14 @@ func (b Book) Paths() []string {
 	return paths
 }
 
+// Sweep removes the drafts that a killed Add left in any book.
+func Sweep() {
+	drafts, _ := fs.Glob(os.DirFS(settings.Dir("receipts")), "*/*.path?*") // the pattern is valid
+	for _, draft := range drafts {
+		_ = os.Remove(settings.Dir("receipts", draft))
+	}
+}
+
 // Expect records as Made whichever of path and the folders above it are missing.
 func Expect(path string) error {
 	var missing []string
@@ -75,9 +83,10 @@ func Expect(path string) error {
 }
 
 // Prune removes folder and those above it, for as long as they are Made and empty.
+// It goes on past those that are gone already, as after a killed Prune.
 func Prune(folder string) {
-	for ; Made.Has(folder); folder = filepath.Dir(folder) {
-		if info, err := os.Lstat(folder); err == nil && info.IsDir() && os.Remove(folder) != nil {
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if info, err := os.Lstat(folder); err == nil && (!Made.Has(folder) || info.IsDir() && os.Remove(folder) != nil) {
 			return
 		}
 		Made.Drop(folder)
