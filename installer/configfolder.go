@@ -97,8 +97,12 @@ func (c configFolder) install(found ObsidianPlugin) error {
 		return err
 	}
 	list, path, err := c.readList()
-	if err != nil || list.has(obsidianplugin.ID) {
+	if err != nil {
 		return err
+	}
+	if list.has(obsidianplugin.ID) {
+		_ = os.Remove(path + draftSuffix) // of a killed unlist
+		return nil
 	}
 	if err := receipt.Expect(path); err != nil {
 		return err
