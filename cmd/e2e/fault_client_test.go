@@ -193,7 +193,7 @@ func keepAsking(t *testing.T, agent *live.Agent) (stop func()) {
 
 func TestABadClientHoldsNobodyUpAndLeavesNothing(t *testing.T) {
 	w := newWorld(t)
-	root := linkedVault(w, "Vault")
+	root := linkedVault(w)
 	sidecartest.Write(t, root, "Long.md", strings.Repeat("A line of a long note.\n", 10_000))
 	w.serve(root)
 	client := w.sidecar(root)

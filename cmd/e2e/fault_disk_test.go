@@ -50,7 +50,7 @@ func onSmallDisks(t *testing.T) (w *world, root string) {
 	w = withoutBus(newWorld(t))
 	mount(t, "tmpfs", w.home, "tmpfs", 0, "size=2m")
 	mount(t, "tmpfs", filepath.Join(w.home, "Vault"), "tmpfs", 0, "size=2m")
-	root = linkedVault(w, "Vault")
+	root = linkedVault(w)
 	sidecartest.Write(t, root, "Wages.md", "---\nprivate: true\n---\nThe picker earns 31 crowns.\n")
 	return w.in(root), root
 }

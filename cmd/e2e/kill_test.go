@@ -157,8 +157,8 @@ func TestKillsDuringInstalls(t *testing.T) {
 }
 
 // linkedVault has notes that link to Target.md, each long enough to be torn.
-func linkedVault(w *world, name string) string {
-	root := namedVault(w, name)
+func linkedVault(w *world) string {
+	root := namedVault(w, "Vault")
 	sidecartest.Write(w.t, root, "Target.md", "# Part\n\nThe target links to [a note](A.md).\n")
 	for i := range 12 {
 		text := strings.Repeat(fmt.Sprintf("Line of note %d about [[Target#Part]].\r\n", i), 200)
@@ -220,7 +220,7 @@ func killRewrites(w *world, root string, args ...string) {
 
 func TestKillsDuringMoves(t *testing.T) {
 	w := newWorld(t)
-	root := linkedVault(w, "Vault")
+	root := linkedVault(w)
 	killRewrites(w.in(root), root, "move", "Target.md", "New/Deep/Renamed.md")
 }
 
@@ -238,7 +238,7 @@ func agentTurn(w *world, root, script string) {
 
 func TestKillsDuringUndos(t *testing.T) {
 	w := withoutBus(newWorld(t))
-	root := linkedVault(w, "Vault")
+	root := linkedVault(w)
 	sidecar := w.serve(root)
 	agentTurn(w, root, `sed -i s/Line/Row/ "Folder 0"/*; rm -r "Folder 1"; mv "Folder 2" Moved; echo new >New.md`)
 	sidecar.signal(os.Interrupt)
