@@ -31,13 +31,16 @@ func (s *Snapshot) Resolve(from, linkPath string) Resolution {
 		return Resolution{File: s.File(from)}
 	}
 	_, name := splitPath(linkPath)
-	candidates, extension := s.candidates(name)
-	if len(candidates) == 1 && name == linkPath {
-		return Resolution{File: candidates[0]}
+	listed := s.named.get(keyOf(name))
+	if len(listed) == 1 && name == linkPath {
+		if files, _ := candidates(listed, name); len(files) == 1 {
+			return Resolution{File: files[0]}
+		}
 	}
+	group := s.namesakesAmong(listed, name)
 	folder, _ := splitPath(fold(from))
-	path := joinRelative(folder, fold(linkPath)+extension)
-	r := choose(candidates, folder, path)
+	path := joinRelative(folder, fold(linkPath)+group.extension)
+	r := group.choose(folder, path)
 	if r.File == nil && len(s.options.Unfollowed) > 0 {
 		r.Unfollowed = s.isUnfollowed(path)
 		r.MaybeUnfollowed = !r.Unfollowed && !isAnchored(linkPath)
@@ -49,25 +52,6 @@ func (s *Snapshot) Resolve(from, linkPath string) Resolution {
 func (s *Snapshot) ResolveLink(from *File, link note.Link) Resolution {
 	path, _ := from.Note.Target(link)
 	return s.Resolve(from.Path, path)
-}
-
-// candidates returns the files of that name, or else those of that name with
-// .md added, and the extension that it added.
-func (s *Snapshot) candidates(name string) (files []*File, extension string) {
-	listed := s.named.get(keyOf(name))
-	if strings.Contains(name, ".") {
-		if files = filesNamed(listed, name, ""); len(files) > 0 {
-			return files, ""
-		}
-	}
-	return filesNamed(listed, name, ".md"), ".md"
-}
-
-func filesNamed(files []*File, name, extension string) []*File {
-	return without(files, func(f *File) bool {
-		_, own := splitPath(f.Path)
-		return !hasSuffixFold(own, extension) || !sameName(own[:len(own)-len(extension)], name)
-	})
 }
 
 func sameName(a, b string) bool { return a == b || fold(a) == fold(b) }
@@ -90,33 +74,6 @@ func joinRelative(folder, path string) string {
 		return rest
 	}
 	return folder + "/" + rest
-}
-
-// choose picks among files of the right name. The folder is the linking
-// note's, and like path it is folded. As in Obsidian, prefixes and
-// suffixes are compared as plain strings, not by segment.
-func choose(candidates []*File, folder, path string) Resolution {
-	path, rooted := strings.CutPrefix(path, "/")
-	var best Resolution
-	var bestNear bool
-	var bestLength int
-	for _, f := range candidates {
-		folded := fold(f.Path)
-		if folded == path {
-			return Resolution{File: f}
-		}
-		if rooted || !strings.HasSuffix(folded, path) {
-			continue
-		}
-		near, length := strings.HasPrefix(folded, folder), note.Units(f.Path)
-		switch {
-		case best.File == nil, near && !bestNear, near == bestNear && length < bestLength:
-			best, bestNear, bestLength = Resolution{File: f}, near, length
-		case near == bestNear && length == bestLength && !best.Ambiguous:
-			best.Ambiguous, best.Rival = true, f
-		}
-	}
-	return best
 }
 
 // isUnfollowed reports whether a folded link path leads through a folder

@@ -33,11 +33,13 @@ type Snapshot struct {
 	// answers maps a much-linked path to its latest *answer. It is shared by
 	// all snapshots of the same options and the same root of lineage.
 	answers *sync.Map
+	// sorted maps a name that many files have to its namesakes, for these files only.
+	sorted *sync.Map
 }
 
 // Build returns the snapshot of these files.
 func Build(files []*File, o Options) *Snapshot {
-	empty := Snapshot{options: o, lineage: &lineage{}, answers: &sync.Map{}}
+	empty := Snapshot{options: o, lineage: &lineage{}, answers: &sync.Map{}, sorted: &sync.Map{}}
 	return empty.With(files, nil)
 }
 
@@ -49,6 +51,7 @@ func (s *Snapshot) With(put []*File, remove []string) *Snapshot {
 		return s
 	}
 	next := *s
+	next.sorted = &sync.Map{}
 	if next.lineage = s.lineage.after(changes); next.lineage.parent == nil {
 		next.answers = &sync.Map{}
 	}

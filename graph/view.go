@@ -10,7 +10,8 @@ import (
 
 // View is a snapshot without its private files: the one filter between the
 // vault and an agent. One is made for each question, since it also records
-// which files the answer quotes. It is not safe for concurrent use.
+// which files the answer quotes. Only Read, Quote and Quoted are not safe for
+// concurrent use.
 type View struct {
 	whole   *Snapshot
 	private func(*File) bool

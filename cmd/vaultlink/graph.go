@@ -2,11 +2,14 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"log/slog"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,35 +67,57 @@ func indexOnce(ctx context.Context, root string) (*graph.View, error) {
 	return view.Whole().Public(), nil
 }
 
-// writeGraphJSON writes a note a line, so a large vault's output is never held in memory.
-func writeGraphJSON(out io.Writer, s *graph.View) {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+// writeGraphJSON writes a note a line.
+func writeGraphJSON(out io.Writer, view *graph.View) {
 	fmt.Fprintln(out, `{"notes":{`)
-	separator := " "
-	for f := range s.Files() {
-		if f.Note != nil {
-			path, _ := json.Marshal(f.Path)
-			fmt.Fprintf(out, "%s%s:", separator, path)
-			_ = encoder.Encode(factsOf(s, f))
-			separator = ","
+	writeNotes(out, view, func(out io.Writer, i int, f *graph.File) {
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		separator := ","
+		if i == 0 {
+			separator = " "
 		}
-	}
+		path, _ := json.Marshal(f.Path)
+		fmt.Fprintf(out, "%s%s:", separator, path)
+		_ = encoder.Encode(factsOf(view, f))
+	})
 	fmt.Fprintln(out, "}}")
 }
 
-func writeLinks(out io.Writer, s *graph.View) {
-	for f := range s.Files() {
-		if f.Note == nil {
-			continue
-		}
-		for _, link := range factsOf(s, f).Links {
+func writeLinks(out io.Writer, view *graph.View) {
+	writeNotes(out, view, func(out io.Writer, _ int, f *graph.File) {
+		for _, link := range factsOf(view, f).Links {
 			to := "(unresolved)"
 			if link.Resolved != nil {
 				to = *link.Resolved
 			}
 			fmt.Fprintf(out, "%s:%d: %s -> %s\n", f.Path, link.Line, link.Target, to)
 		}
+	})
+}
+
+// writeNotes renders the notes on every core and writes them in order, in
+// batches, so that a large vault's output is never held in memory.
+func writeNotes(out io.Writer, view *graph.View, render func(out io.Writer, i int, f *graph.File)) {
+	const batch = 512
+	notes := slices.DeleteFunc(slices.Collect(view.Files()), func(f *graph.File) bool { return f.Note == nil })
+	rendering := make(chan chan *bytes.Buffer, runtime.GOMAXPROCS(0))
+	go func() {
+		defer close(rendering)
+		for start := 0; start < len(notes); start += batch {
+			done := make(chan *bytes.Buffer, 1)
+			rendering <- done
+			go func() {
+				var text bytes.Buffer
+				for i := start; i < min(start+batch, len(notes)); i++ {
+					render(&text, i, notes[i])
+				}
+				done <- &text
+			}()
+		}
+	}()
+	for done := range rendering {
+		_, _ = (<-done).WriteTo(out)
 	}
 }
 

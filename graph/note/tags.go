@@ -39,8 +39,49 @@ func (n *Note) PropertyTags() []string {
 // Aliases returns the note's other names.
 func (n *Note) Aliases() []string { return n.listProperty("aliases") }
 
+// AliasSource returns a part of the frontmatter outside which no alias is
+// written. Unlike Aliases, it parses no YAML.
+func (n *Note) AliasSource() string { return n.sourceOf("aliases") }
+
+// sourceOf returns the frontmatter from the first line that mentions a key to the
+// end of the last such line's value.
+func (n *Note) sourceOf(key string) string {
+	yaml := n.Frontmatter.Of(n.Text)
+	start, end, at, inValue := -1, 0, 0, false
+	for line := range strings.Lines(yaml) {
+		mentions := containsFold(line, key)
+		if mentions && start < 0 {
+			start = at
+		}
+		at += len(line)
+		if inValue = mentions || inValue && strings.IndexByte(" \t\r\n-#]:", line[0]) >= 0; inValue {
+			end = at
+		}
+	}
+	if start < 0 {
+		return ""
+	}
+	if strings.ContainsAny(yaml[start:end], "*{") { // it may stand for any other value
+		return yaml
+	}
+	return yaml[start:end]
+}
+
+// containsFold finds a word of lower-case ASCII letters in any case.
+func containsFold(text, word string) bool {
+	for i := 0; i+len(word) <= len(text); i++ {
+		if text[i]|0x20 == word[0] && strings.EqualFold(text[i:i+len(word)], word) {
+			return true
+		}
+	}
+	return false
+}
+
 // listProperty returns the strings of a list, or a lone string, under a key in any case.
 func (n *Note) listProperty(key string) []string {
+	if !containsFold(n.Frontmatter.Of(n.Text), key) {
+		return nil
+	}
 	var list []string
 	properties, _ := n.Properties()
 	for _, p := range properties {

@@ -53,8 +53,8 @@ func (m *matcher) score(f *graph.File) score {
 	total, aliasesRead := inText, false
 	for _, t := range m.terms {
 		at := t.indexVisible(n, 0)
-		// Parsing properties is slow, and an alias can match only if they do.
-		if !aliasesRead && at >= 0 && at < int(n.Body.Start) {
+		// Parsing properties is slow, and an alias can match only if its source does.
+		if !aliasesRead && at >= 0 && at < int(n.Body.Start) && t.in(n.AliasSource()) {
 			names, aliasesRead = append(names, n.Aliases()...), true
 		}
 		switch {

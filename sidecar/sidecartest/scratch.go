@@ -64,13 +64,21 @@ func Await(t testing.TB, what string, holds func() bool) {
 	}
 }
 
+// tempDir is t.TempDir without its failure when the folder cannot be removed:
+// Windows keeps one until its last watcher has closed, and Wine at times longer.
 func tempDir(t testing.TB) string {
 	t.Helper()
-	folder, err := filepath.EvalSymlinks(t.TempDir())
+	folder, err := os.MkdirTemp("", "vaultlink-test-")
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Windows keeps a deleted folder until the last watcher of it has closed.
-	t.Cleanup(func() { Await(t, "the folder to be removed", func() bool { return os.RemoveAll(folder) == nil }) })
+	t.Cleanup(func() {
+		for try := 0; try < 100 && os.RemoveAll(folder) != nil; try++ {
+			time.Sleep(10 * time.Millisecond)
+		}
+	})
 	return folder
 }
