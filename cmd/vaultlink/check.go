@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -25,7 +26,7 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				err = printJSON(cmd, problems)
+				err = printProblemsJSON(cmd, problems)
 			} else {
 				err = printProblems(cmd, problems)
 			}
@@ -63,5 +64,22 @@ func printProblems(cmd *cobra.Command, problems []diagnostics.Problem) error {
 	for _, problem := range problems {
 		fmt.Fprintln(out, problem)
 	}
+	return out.Flush()
+}
+
+// printProblemsJSON writes a problem a line, since indenting a long list costs
+// more than encoding it.
+func printProblemsJSON(cmd *cobra.Command, problems []diagnostics.Problem) error {
+	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10) // it keeps its first error for Flush
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	fmt.Fprint(out, "[")
+	for i := range problems {
+		if i > 0 {
+			fmt.Fprint(out, ",")
+		}
+		_ = encoder.Encode(&problems[i])
+	}
+	fmt.Fprintln(out, "]")
 	return out.Flush()
 }

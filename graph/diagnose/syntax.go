@@ -55,7 +55,7 @@ func groupMatches(pattern *regexp.Regexp, n *note.Note, within note.Span) (spans
 
 func checkFences(found *findings) {
 	n := found.file.Note
-	if !strings.Contains(n.Text, "```") && !strings.Contains(n.Text, "~~~") {
+	if !n.HasOpenFence {
 		return
 	}
 	for _, opening := range n.Outline().OpenFences {

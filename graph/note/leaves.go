@@ -109,6 +109,7 @@ func (p leafParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
 	case code:
 		s.record(&s.outline.Code, l.span)
 		if l.fence != "" {
+			s.fenceLeftOpen = true
 			s.record(&s.outline.OpenFences, s.restOfLine(l.span.Start))
 		}
 	case math:

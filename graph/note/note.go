@@ -26,6 +26,8 @@ type Note struct {
 	// Hidden is what a reader never sees: %% comments, and the data of an
 	// Excalidraw drawing. The spans are in order and do not overlap.
 	Hidden []Span
+	// HasOpenFence says whether Outline would list any OpenFences.
+	HasOpenFence bool
 
 	cardSubpaths map[int32]Span // of a canvas, by the start of the link
 }
@@ -72,6 +74,7 @@ func Parse(text string) *Note {
 	n.Blocks = slices.Concat(s.blocks)
 	n.BodyTags = slices.Concat(s.tags)
 	n.Hidden = n.withDrawing(slices.Concat(s.comments))
+	n.HasOpenFence = s.fenceLeftOpen
 	return n
 }
 

@@ -37,11 +37,12 @@ type noteState struct {
 	outlining bool
 	outline   Outline
 
-	leavesUsed int
-	lastEnd    int32 // where the last closed block ends
-	lastTop    Span  // the last closed top-level block
-	lastBullet byte  // of that block, if it is a list
-	waiting    []waitingBlock
+	leavesUsed    int
+	lastEnd       int32 // where the last closed block ends
+	lastTop       Span  // the last closed top-level block
+	lastBullet    byte  // of that block, if it is a list
+	waiting       []waitingBlock
+	fenceLeftOpen bool
 }
 
 var scanners sync.Pool

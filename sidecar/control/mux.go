@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"reflect"
 	"runtime/debug"
 	"strings"
 )
@@ -85,6 +86,11 @@ func (m *Mux) Call(ctx context.Context, op string, in, out any) error {
 	answer, err := m.Dispatch(ctx, op, arguments)
 	if err != nil || out == nil {
 		return err
+	}
+	// The answer of a check of a large vault takes as long to encode as to find.
+	if into := reflect.ValueOf(out).Elem(); into.Type() == reflect.TypeOf(answer) {
+		into.Set(reflect.ValueOf(answer))
+		return nil
 	}
 	data, err := json.Marshal(answer)
 	if err != nil {
