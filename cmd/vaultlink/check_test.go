@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -30,8 +31,8 @@ func TestCheck(t *testing.T) {
 	if out, err := check("../Clean.md", "--json"); out != "[]\n" || err != nil {
 		t.Errorf("a clean note gives %q, %v", out, err)
 	}
-	const hint = `[ { "path": "Hint.md", "line": 2, "column": 1, "severity": "Hint", "code": "duplicate-heading", "message": "An earlier`
-	if out, err := check("../Hint.md", "--json"); !strings.HasPrefix(strings.Join(strings.Fields(out), " "), hint) || err != nil {
+	const hint = `[{"path":"Hint.md","line":2,"column":1,"severity":"Hint","code":"duplicate-heading","message":"An earlier`
+	if out, err := check("../Hint.md", "--json"); !strings.HasPrefix(out, hint) || err != nil {
 		t.Errorf("a hint gives %q, %v", out, err)
 	}
 	if _, err := check("Missing.md"); err == nil || errors.Is(err, errFindings) {
@@ -39,6 +40,9 @@ func TestCheck(t *testing.T) {
 	}
 	if out, _ := check(); !strings.Contains(out, "Secret.md:4:1") {
 		t.Errorf("the user gets %q", out)
+	}
+	if out, _ := check("--json"); !json.Valid([]byte(out)) || strings.Count(out, `"code"`) < 2 {
+		t.Errorf("several problems give %q", out)
 	}
 	t.Setenv("CLAUDECODE", "1")
 	if out, _ := check(); strings.Contains(out, "Secret") || !strings.Contains(out, bad) {
