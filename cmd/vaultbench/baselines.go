@@ -24,7 +24,6 @@ func (b *bench) baselines(withMarksman bool) (map[string]float64, error) {
 	for name, args := range map[string][]string{
 		rgCount:  {"rg", "-c", "-g", "*.md", `\[\[`, "."},
 		rgSearch: {"rg", "-il", "-g", "*.md", rareWord, "."},
-		runTrue:  {"true"},
 	} {
 		program, _ := exec.LookPath(args[0]) // once, so that the search is not timed
 		if err == nil {
@@ -37,6 +36,16 @@ func (b *bench) baselines(withMarksman bool) (map[string]float64, error) {
 		}
 	}
 	return times, err
+}
+
+// baselineOf gives a row's baseline. The cost of starting a process drifts within
+// a minute, so it is taken right beside the row.
+func (b *bench) baselineOf(r row, taken map[string]float64) (float64, error) {
+	if r.baseline != runTrue {
+		return taken[r.baseline], nil
+	}
+	program, _ := exec.LookPath("true")
+	return median(func() error { return b.command(program).Run() })
 }
 
 func (b *bench) timeMarksman(program string, times map[string]float64) error {

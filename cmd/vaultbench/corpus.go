@@ -55,7 +55,7 @@ func makeCorpus(ctx context.Context, root, from string, notes int) (c *corpus, e
 		if name := strings.TrimSuffix(path.Base(rel), ".md"); named[name] == "" {
 			named[name] = rel
 		}
-		if i >= notes/2 && c.word == "" {
+		if i >= notes/2 && c.word == "" && !strings.Contains(text, "%%") { // comments are not searched
 			c.ordinary, c.word = rel, frequentWord(text)
 		}
 		if err = ctx.Err(); err == nil {

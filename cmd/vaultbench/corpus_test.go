@@ -37,7 +37,7 @@ func TestProbesHaveTheirKnownAnswers(t *testing.T) {
 func TestTable(t *testing.T) {
 	var out strings.Builder
 	rows := []row{{name: "Start", unit: "ms", baseline: runTrue, budget: "4x"}, {name: "Edit", unit: "ms", baseline: marksmanEdit}}
-	printTable(&out, []string{"events", "sweep"}, rows, [][]float64{{1234.5, 0.0456}, {2.54, math.NaN()}}, map[string]float64{runTrue: 500})
+	printTable(&out, []string{"events", "sweep"}, rows, [][]float64{{1234.5, 0.0456}, {2.54, math.NaN()}}, []float64{500, 0})
 	want := "| Start | 1234 ms | 0.046 ms | `true`: 500 ms | 2.5x | 4x |\n| Edit | 2.5 ms | failed |  |  |  |\n"
 	if !strings.Contains(out.String(), want) {
 		t.Errorf("got\n%s", out.String())

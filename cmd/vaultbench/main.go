@@ -90,14 +90,17 @@ func runSize(ctx context.Context, o options, folder string, notes int) (failures
 	if err != nil {
 		return err
 	}
-	figures := make([][]float64, len(rows))
-	for _, mode := range modes {
+	figures, beside := make([][]float64, len(rows)), make([]float64, len(rows))
+	for m, mode := range modes {
 		b := &bench{ctx: ctx, corpus: c, binary: o.binary, home: filepath.Join(folder, mode)}
 		if err := b.setUp(mode); err != nil {
 			return err
 		}
 		for i, r := range rows {
 			figure, err := b.measure(r)
+			if m == 0 && err == nil {
+				beside[i], err = b.baselineOf(r, base)
+			}
 			if err != nil {
 				failures = errors.Join(failures, fmt.Errorf("%s (%s): %w", r.name, mode, err))
 			}
@@ -110,6 +113,6 @@ func runSize(ctx context.Context, o options, folder string, notes int) (failures
 	}
 	fmt.Printf("### %d notes, %.1f MB, %s, %d cores\n\n", notes, float64(c.bytes)/1e6,
 		filepath.Base(cmp.Or(o.source, "generated")), runtime.NumCPU())
-	printTable(os.Stdout, modes, rows, figures, base)
+	printTable(os.Stdout, modes, rows, figures, beside)
 	return failures
 }

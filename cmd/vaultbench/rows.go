@@ -75,10 +75,10 @@ func processRows() []row {
 		{name: "Hook: outside any vault", baseline: runTrue, budget: "5x", take: timed((*bench).promptOutside)},
 		{name: "Hook: a prompt with a link", baseline: runTrue, budget: "10x", take: timed((*bench).prompt)},
 		{name: "Hook: notice after a Read", baseline: runTrue, take: timed((*bench).readNotice, (*bench).clearHistory)},
-		{name: "Hooks around a command that changes nothing", budget: "20 ms", take: timed(func(b *bench) error {
+		{name: "Hooks around a command that changes nothing", baseline: runTrue, budget: "20 ms", take: timed(func(b *bench) error {
 			return b.shellCommand(func(*bench) error { return nil })
 		})},
-		{name: "Hooks around a command that changes a note", budget: "20 ms", take: timed(func(b *bench) error {
+		{name: "Hooks around a command that changes a note", baseline: runTrue, budget: "20 ms", take: timed(func(b *bench) error {
 			return b.shellCommand((*bench).touch)
 		}, (*bench).prompt)},
 		{name: "History of such a turn", unit: "kB", budget: "the same at any size", take: (*bench).historyGrowth},

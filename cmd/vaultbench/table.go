@@ -9,8 +9,8 @@ import (
 )
 
 // printTable gives each row's figure in each mode. A figure that could not be
-// taken is NaN.
-func printTable(out io.Writer, modes []string, rows []row, figures [][]float64, baselines map[string]float64) {
+// taken is NaN, and a row with no baseline has 0.
+func printTable(out io.Writer, modes []string, rows []row, figures [][]float64, baselines []float64) {
 	fmt.Fprintf(out, "| | %s | Baseline | Ratio | Budget |\n", strings.Join(modes, " | "))
 	fmt.Fprintf(out, "|---|%s---|--:|--:|\n", strings.Repeat("--:|", len(modes)))
 	for i, r := range rows {
@@ -19,7 +19,7 @@ func printTable(out io.Writer, modes []string, rows []row, figures [][]float64, 
 			cells = append(cells, format(figure, " "+r.unit))
 		}
 		baseline, ratio := "", ""
-		if base, measured := baselines[r.baseline]; measured {
+		if base := baselines[i]; base > 0 {
 			baseline, ratio = r.baseline+": "+format(base, " ms"), format(figures[i][0]/base, "x")
 		}
 		fmt.Fprintf(out, "| %s |\n", strings.Join(append(cells, baseline, ratio, r.budget), " | "))
