@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"testing"
 
+	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 )
 
@@ -38,7 +39,7 @@ func TestTheClaudePluginFollowsTheConfigFolderAndTheBinary(t *testing.T) {
 	}
 	mendPlugins(t)
 	wantIn(t, read(t, config, "skills/vaultlink/hooks/hooks.json"), strconv.Quote(moved))
-	if isFolder(filepath.Join(home, ".claude")) {
+	if settings.IsFolder(filepath.Join(home, ".claude")) {
 		t.Error("the default config folder was made")
 	}
 	do(t, Disable, root)

@@ -15,6 +15,7 @@ import (
 	"vaultlink/assets"
 	obsidianplugin "vaultlink/assets/obsidian-plugin"
 	"vaultlink/installer/receipt"
+	"vaultlink/sidecar/settings"
 )
 
 const manifestName = "manifest.json"
@@ -161,7 +162,7 @@ func (c configFolder) removePlugin() (removed bool, err error) {
 		removed = removed || found
 	}
 	// The folder is ours by its name, even if sync or a move brought it here.
-	if isFolder(folder) && os.Remove(folder) != nil {
+	if settings.IsFolder(folder) && os.Remove(folder) != nil {
 		return removed, nil //nolint:nilerr // it holds files of the user's
 	}
 	receipt.Made.Drop(folder)

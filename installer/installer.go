@@ -74,7 +74,7 @@ func perform(work func(*job)) (said []string, err error) {
 // updates both plugins. A vault that cannot take the plugin, such as a read-only
 // one, is enabled all the same, and the error says so.
 func Enable(root string) (said []string, err error) {
-	if !isFolder(root) {
+	if !settings.IsFolder(root) {
 		return nil, fmt.Errorf("there is no folder %s; reconnect its drive, or enable the vault where it is now", root)
 	}
 	return perform(func(j *job) {
@@ -140,9 +140,4 @@ func (j *job) mendPlugins() {
 // EnabledVaults lists the roots of the enabled vaults, in order.
 func EnabledVaults(s settings.Settings) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Vaults)), func(root string) bool { return !s.Vaults[root].Enabled })
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -7,6 +7,7 @@ import (
 
 	"vaultlink/assets"
 	"vaultlink/installer/discover"
+	"vaultlink/sidecar/settings"
 )
 
 // ObsidianPlugin is the state of our plugin in one config folder.
@@ -69,7 +70,7 @@ func (j *job) installObsidianPlugin(root string) {
 // mendObsidianPlugin puts back what a running Obsidian dropped before it ever
 // loaded the plugin. After that, turning it off or deleting it is the user's choice.
 func (j *job) mendObsidianPlugin(root string) {
-	if !isFolder(root) || !j.try(touchedVaults.Add(root)) {
+	if !settings.IsFolder(root) || !j.try(touchedVaults.Add(root)) {
 		return
 	}
 	for _, config := range configFolders(root) {
@@ -84,7 +85,7 @@ func (j *job) mendObsidianPlugin(root string) {
 }
 
 func (j *job) removeObsidianPlugin(root string) {
-	if !isFolder(root) {
+	if !settings.IsFolder(root) {
 		if touchedVaults.Has(root) {
 			j.say("%s is missing, so its Obsidian plugin stays; if the vault has moved, disable it where it is now.", root)
 		}

@@ -116,7 +116,7 @@ func TestAMovedVaultCanBeDisabledAtBothPlaces(t *testing.T) {
 	mendPlugins(t)
 	wantRefusal(t, root, "there is no folder")
 	wantIn(t, do(t, Disable, root), "is missing")
-	if isFolder(root) || vaultSettings(t, root).Enabled {
+	if settings.IsFolder(root) || vaultSettings(t, root).Enabled {
 		t.Error("the missing vault was made again, or is still enabled")
 	}
 	do(t, Disable, root+"2")

@@ -51,7 +51,7 @@ func Uninstall(ctx context.Context, withHistory bool) (said []string, err error)
 		return said, err
 	}
 	said = append(said, fmt.Sprintf("Removed the settings and logs from %s.", settings.Dir()))
-	if isFolder(settings.Dir("history")) {
+	if settings.IsFolder(settings.Dir("history")) {
 		said = append(said, fmt.Sprintf("Kept the history of notes in %s; `vaultlink uninstall --history` removes it.", settings.Dir("history")))
 	}
 	return said, nil
@@ -62,7 +62,7 @@ func stopEverything(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, stopWait)
 	defer cancel()
 	if control.TrayRunning() {
-		if err := settings.WriteFile(settings.Dir("run", "tray.quit"), nil); err != nil {
+		if err := settings.WriteFile(control.TrayQuitPath(), nil); err != nil {
 			return err
 		}
 	}

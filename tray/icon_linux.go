@@ -11,7 +11,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"vaultlink/assets/icons"
-	"vaultlink/tray/host"
+	"vaultlink/installer/sessionbus"
 )
 
 var errBusGone = errors.New("the session bus has gone")
@@ -25,7 +25,7 @@ func escapeLabel(label string) string { return strings.ReplaceAll(label, "_", "_
 func findDesktop(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	bus, err := host.Bus(ctx)
+	bus, err := sessionbus.Open(ctx)
 	if err != nil {
 		return fmt.Errorf("there is no desktop, or no session bus (%w)", err)
 	}
@@ -34,7 +34,7 @@ func findDesktop(ctx context.Context) error {
 
 // showIcon shows the view until ctx ends or the bus dies.
 func showIcon(ctx context.Context, v *view) (err error) {
-	bus, err := host.Bus(ctx)
+	bus, err := sessionbus.Open(ctx)
 	if err != nil {
 		return err
 	}
@@ -60,9 +60,7 @@ func showIcon(ctx context.Context, v *view) (err error) {
 // warnOfNoHost gives the panel some time, since at login it may start after us.
 func (v *view) warnOfNoHost(bus *dbus.Conn) {
 	for range 10 {
-		var owned bool
-		err := bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&owned)
-		if owned || err != nil {
+		if present, err := sessionbus.HasTrayHost(bus.Context(), bus); present || err != nil {
 			return
 		}
 		time.Sleep(300 * time.Millisecond)

@@ -131,7 +131,7 @@ func (t *tray) isFirst(iconLock *flock.Flock, noDesktop error) (first bool, err 
 
 func (t *tray) handOver(desktop bool) {
 	message := "already running; `vaultlink status` shows the vaults"
-	if report, _ := supervisor.Published(); report.Version != "" && report.Version != assets.Version {
+	if report, _ := control.ReadTrayReport(); report.Version != "" && report.Version != assets.Version {
 		message = fmt.Sprintf("version %s is already running; quit it to start version %s", report.Version, assets.Version)
 	} else if desktop {
 		message = "already running; its icon is in the tray"
@@ -154,7 +154,7 @@ func (t *tray) show(ctx context.Context, err error) {
 
 // quitOnRequest lets `uninstall` end the tray, on systems without signals too.
 func (t *tray) quitOnRequest(ctx context.Context) {
-	request := settings.Dir("run", "tray.quit")
+	request := control.TrayQuitPath()
 	_ = os.Remove(request) // an old one
 	changed := t.watch(ctx, request)
 	go func() {

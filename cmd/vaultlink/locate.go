@@ -70,7 +70,7 @@ func pathArgument(path string) (root, absolute string, err error) {
 // plainVault gives the folder that stands for the vault of a path in no known
 // one. Home never does: it has a .claude too, and holds everything.
 func plainVault(given, absolute string) string {
-	if isFolder(absolute) {
+	if settings.IsFolder(absolute) {
 		return absolute
 	}
 	home, _ := os.UserHomeDir() // settings.Load reports a missing home
@@ -78,14 +78,9 @@ func plainVault(given, absolute string) string {
 	if here, _ := realFolder("."); filepath.IsLocal(given) && here != home {
 		return here
 	}
-	hasRules := func(folder string) bool { return folder == home || isFolder(filepath.Join(folder, ".claude")) }
+	hasRules := func(folder string) bool { return folder == home || settings.IsFolder(filepath.Join(folder, ".claude")) }
 	if project, ok := settings.Innermost(filepath.Dir(absolute), hasRules); ok && project != home {
 		return project
 	}
 	return filepath.Dir(absolute)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -9,6 +9,7 @@ import (
 
 	"vaultlink/sidecar"
 	"vaultlink/sidecar/move"
+	"vaultlink/sidecar/settings"
 )
 
 func moveCommand() *cobra.Command {
@@ -55,7 +56,7 @@ func movedArgument(given string) (root, absolute string, err error) {
 	if relative, err := filepath.Rel(here, absolute); err == nil && filepath.IsLocal(relative) {
 		given = relative
 	}
-	if isFolder(absolute) {
+	if settings.IsFolder(absolute) {
 		given = filepath.Join(given, "any.md")
 	}
 	root, _, err = pathArgument(given)

@@ -11,6 +11,7 @@ import (
 	"vaultlink/sidecar"
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/selection"
+	"vaultlink/sidecar/settings"
 )
 
 func selectCommand() *cobra.Command {
@@ -73,7 +74,7 @@ func oneNote(_ *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return errors.New("name one note, in quotes if its path has spaces")
 	}
-	if args[0] == "" || isFolder(args[0]) {
+	if args[0] == "" || settings.IsFolder(args[0]) {
 		return fmt.Errorf("%q is no note; name a Markdown file", args[0])
 	}
 	return nil

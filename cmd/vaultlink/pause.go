@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -53,14 +52,9 @@ func pausing(paused bool, use, short, done string) *cobra.Command {
 func nameOverlaps(out io.Writer, root string) error {
 	s, err := settings.Load()
 	for _, other := range slices.Sorted(maps.Keys(s.Vaults)) {
-		if vault := s.Vaults[other]; !vault.Paused && (vault.Enabled || control.Served(other)) && (holds(root, other) || holds(other, root)) {
+		if vault := s.Vaults[other]; !vault.Paused && (vault.Enabled || control.Served(other)) && (settings.Holds(root, other) || settings.Holds(other, root)) {
 			fmt.Fprintf(out, "%s overlaps it and is still shared; pause that too.\n", other)
 		}
 	}
 	return err
-}
-
-func holds(folder, path string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
 }

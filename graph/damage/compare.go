@@ -31,14 +31,14 @@ type comparison struct {
 	anchors map[anchor]bool
 	fallen  map[anchor]bool
 	broken  map[Cause][]graph.Ref
-	private map[string]int
+	private int
 }
 
 func newComparison(before, after *graph.View, changes []graph.Change) *comparison {
 	c := &comparison{
 		before: before, after: after, movedTo: Moves(changes), movedFrom: map[string]string{},
 		judged: map[linkPlace]bool{}, written: map[*graph.File]map[destination]bool{}, anchors: map[anchor]bool{}, fallen: map[anchor]bool{},
-		broken: map[Cause][]graph.Ref{}, private: map[string]int{},
+		broken: map[Cause][]graph.Ref{},
 	}
 	for from, to := range c.movedTo {
 		c.movedFrom[to] = from
@@ -66,7 +66,7 @@ func (c *comparison) judge(ref graph.Ref) {
 	switch {
 	case !broken || !c.has(was, subpath):
 	case c.after.Private(ref.From) || c.before.Private(source) || c.before.Private(was) || now != nil && c.after.Private(now):
-		c.private[cause.Changed]++
+		c.private++
 	default:
 		c.broken[cause] = append(c.broken[cause], ref)
 	}
@@ -160,7 +160,7 @@ func leadsToAnotherSection(was, now *note.Note, subpath string) bool {
 }
 
 func (c *comparison) report() Report {
-	r := Report{private: c.private}
+	r := Report{Private: c.private}
 	for cause, links := range c.broken {
 		slices.SortFunc(links, func(a, b graph.Ref) int {
 			return cmp.Or(cmp.Compare(a.From.Path, b.From.Path), cmp.Compare(a.Link.Start, b.Link.Start))

@@ -41,10 +41,8 @@ type Break struct {
 
 // A Report is all that a change broke.
 type Report struct {
-	Breaks []Break // those with most links first
-
-	// private counts, by changed file, the broken links in or to private notes.
-	private map[string]int
+	Breaks  []Break // those with most links first
+	Private int     // the broken links that are in or to private notes
 }
 
 // IfWritten reports what writing the text to a note would break.
@@ -77,25 +75,11 @@ func Between(before, after *graph.View) Report {
 	return c.report()
 }
 
-// CausedBy gives the part of the report that the change to one file caused.
-func (r Report) CausedBy(path string) Report {
-	breaks := slices.DeleteFunc(slices.Clone(r.Breaks), func(b Break) bool { return b.Changed != path })
-	return Report{breaks, map[string]int{path: r.private[path]}}
-}
-
 // Links counts all the broken links.
 func (r Report) Links() int {
-	links := r.Private()
+	links := r.Private
 	for _, b := range r.Breaks {
 		links += len(b.Links)
-	}
-	return links
-}
-
-// Private counts the broken links that are in or to private notes.
-func (r Report) Private() (links int) {
-	for _, n := range r.private {
-		links += n
 	}
 	return links
 }

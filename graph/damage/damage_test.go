@@ -108,10 +108,10 @@ func TestANameCannotPoseAsTheAgentsOwnMessage(t *testing.T) {
 	}
 }
 
-func TestIfWrittenAndCausedBy(t *testing.T) {
+func TestIfWritten(t *testing.T) {
 	v := graphtest.View(files{"P.md": "# A", "A.md": "[[P#A]]", "Secret.md": "[[P#A]]"}, "Secret.md")
 	r := IfWritten(v, "P.md", "# B")
-	if own := r.CausedBy("P.md"); len(own.Breaks) != 1 || own.Private() != 1 || r.CausedBy("A.md").Text() != "" {
+	if len(r.Breaks) != 1 || r.Private != 1 {
 		t.Errorf("got %+v", r)
 	}
 	if warning := r.Warnings(1)[0]; !strings.HasSuffix(warning, "A.md:1 [[P#A]].") {

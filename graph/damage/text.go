@@ -24,7 +24,7 @@ func (r Report) Text() string {
 	}
 	for limit := maxBreaks; ; limit-- {
 		text := fmt.Sprintf("vaultlink: your changes broke %s in the vault. Mend them, or tell the user.\n- %s",
-			count(total, "link"), strings.Join(r.Lines(limit), "\n- "))
+			expand.Count(total, "link"), strings.Join(r.Lines(limit), "\n- "))
 		if note.Units(text) <= maxText {
 			return text
 		}
@@ -37,7 +37,7 @@ func (r Report) Summary() string {
 		return ""
 	}
 	return fmt.Sprintf("vaultlink: your earlier changes broke %s in the vault. `vaultlink check` lists those that lead nowhere; "+
-		"`vaultlink changes` lists the changes. Mend them, or tell the user.", count(r.Links(), "link"))
+		"`vaultlink changes` lists the changes. Mend them, or tell the user.", expand.Count(r.Links(), "link"))
 }
 
 // Lines gives a line for each of at most limit breaks, then the counts of the rest.
@@ -57,10 +57,10 @@ func (r Report) lines(limit int, line func(Break) string) (lines []string) {
 			links += len(b.Links)
 		}
 		lines = append(lines, fmt.Sprintf("Not shown: %s, of %s. `vaultlink check` lists the links that lead nowhere.",
-			count(len(rest), "more break"), count(links, "link")))
+			expand.Count(len(rest), "more break"), expand.Count(links, "link")))
 	}
-	if n := r.Private(); n > 0 {
-		lines = append(lines, fmt.Sprintf("%s in or to private notes broke; only the user can see which.", count(n, "link")))
+	if r.Private > 0 {
+		lines = append(lines, fmt.Sprintf("%s in or to private notes broke; only the user can see which.", expand.Count(r.Private, "link")))
 	}
 	return lines
 }
@@ -86,7 +86,7 @@ func (b Break) warning() string {
 		examples = append(examples, fmt.Sprintf("and %d more", rest))
 	}
 	what, _ := b.words()
-	return fmt.Sprintf("%s, which breaks %s in %s: %s.", what, count(len(b.Links), "link"), count(notes, "note"), strings.Join(examples, ", "))
+	return fmt.Sprintf("%s, which breaks %s in %s: %s.", what, expand.Count(len(b.Links), "link"), expand.Count(notes, "note"), strings.Join(examples, ", "))
 }
 
 func (c Cause) words() (what, remedy string) {
@@ -121,11 +121,4 @@ func oneLine(text string) string {
 		text = clipped + "…"
 	}
 	return expand.Defuse(strings.NewReplacer("\n", " ", "\r", " ").Replace(text))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

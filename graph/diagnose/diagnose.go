@@ -3,14 +3,13 @@ package diagnose
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"vaultlink/graph"
 	"vaultlink/graph/expand"
 	"vaultlink/graph/note"
+	"vaultlink/graph/parallel"
 )
 
 // Severity is how much a problem matters, in the words of the IDE protocol.
@@ -142,17 +141,8 @@ func (c *Checker) Check(file *graph.File) []Finding {
 func (c *Checker) Under(folder string) []Finding {
 	files := slices.Collect(c.checked.Whole().Under(folder))
 	found := make([][]Finding, len(files))
-	var next atomic.Int64
-	var workers sync.WaitGroup
 	// Check only resolves links, which records nothing in the view.
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				found[i] = c.Check(files[i])
-			}
-		})
-	}
-	workers.Wait()
+	parallel.For(len(files), func(i int) { found[i] = c.Check(files[i]) })
 	return slices.Concat(found...)
 }
 

@@ -1,7 +1,6 @@
 package expand
 
 import (
-	"sort"
 	"strings"
 	"unicode"
 
@@ -25,23 +24,6 @@ func whyUnquotable(file *graph.File) string {
 	return ""
 }
 
-// overlapping gives those of some ordered spans that overlap another.
-func overlapping(spans []note.Span, with note.Span) []note.Span {
-	first := sort.Search(len(spans), func(i int) bool { return spans[i].End > with.Start })
-	end := sort.Search(len(spans), func(i int) bool { return spans[i].Start >= with.End })
-	return spans[first:max(first, end)]
-}
-
-// visible gives a span's text without its %% comments %% and drawing data.
-func visible(n *note.Note, span note.Span) string {
-	var text strings.Builder
-	for _, hidden := range overlapping(n.Hidden, span) {
-		text.WriteString(n.Text[span.Start:max(span.Start, hidden.Start)])
-		span.Start = min(hidden.End, span.End)
-	}
-	return text.String() + span.Of(n.Text)
-}
-
 // An excerpt is the start of a text, enough for its cap, and the size of the whole.
 type excerpt struct {
 	start string
@@ -52,7 +34,7 @@ type excerpt struct {
 // many units, the text is only counted.
 func content(n *note.Note, span note.Span, units int) excerpt {
 	var start strings.Builder
-	rest, blanks := strings.TrimRightFunc(visible(n, span), unicode.IsSpace), 0
+	rest, blanks := strings.TrimRightFunc(n.Visible(span), unicode.IsSpace), 0
 	for line := range strings.Lines(rest) {
 		if units < 0 {
 			break
@@ -75,7 +57,7 @@ const cutRoom = len("[cut: 99999999 more characters]\n")
 // cutNotice says how much of the text a clip of it lacks.
 func (e excerpt) cutNotice(clipped string) string {
 	rest := e.units - note.Units(strings.TrimSuffix(clipped, ellipsis))
-	return "[cut: " + counted(rest, "more character", "more characters") + "]\n"
+	return "[cut: " + Count(rest, "more character") + "]\n"
 }
 
 func withoutBlockID(text string) string {

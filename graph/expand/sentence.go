@@ -27,16 +27,16 @@ func sentence(n *note.Note, link note.Link, units int) string {
 		}
 		before, after = strings.TrimLeft(before, ">-*+ \t"), withoutBlockID(strings.TrimRight(after, " \n"))
 	}
-	rest := visible(n, link.Span) + after
+	rest := n.Visible(link.Span) + after
 	line, _ := oneLine(lastWords(before, max(units/3, units-note.Units(rest)))+rest, units)
 	return line
 }
 
 // paragraphAround gives the text on both sides of a link, up to a blank line or so many bytes.
 func paragraphAround(n *note.Note, link note.Link, reach int) (before, after string) {
-	before = visible(n, note.SpanOf(max(int(n.Body.Start), int(link.Start)-reach), int(link.Start)))
+	before = n.Visible(note.SpanOf(max(int(n.Body.Start), int(link.Start)-reach), int(link.Start)))
 	before = before[max(0, strings.LastIndex(before, "\n\n")):]
-	after, _, _ = strings.Cut(visible(n, note.SpanOf(int(link.End), min(len(n.Text), int(link.End)+reach))), "\n\n")
+	after, _, _ = strings.Cut(n.Visible(note.SpanOf(int(link.End), min(len(n.Text), int(link.End)+reach))), "\n\n")
 	return plainLines(strings.ToValidUTF8(before, "")), plainLines(strings.ToValidUTF8(after, ""))
 }
 

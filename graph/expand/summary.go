@@ -32,9 +32,9 @@ func (b *builder) firstProse(n *note.Note, span note.Span, units int) string {
 	if b.paragraphs[n] == nil {
 		b.paragraphs[n] = n.Outline().Paragraphs
 	}
-	paragraphs := overlapping(b.paragraphs[n], span)
+	paragraphs := note.Overlapping(b.paragraphs[n], span)
 	for _, paragraph := range paragraphs[:min(len(paragraphs), maxVisited)] {
-		text := withoutMarkup(note.Clip(visible(n, paragraph), units))
+		text := withoutMarkup(note.Clip(n.Visible(paragraph), units))
 		kind, rest, _ := strings.Cut(text, "]")
 		isCallout := strings.HasPrefix(kind, "[!")
 		if isCallout {

@@ -64,7 +64,9 @@ func quoted(text string) string {
 	return "> " + strings.ReplaceAll(text, "\n", "\n> ") + "\n"
 }
 
-// counted gives "1 link" or "2 links".
+// Count gives "1 link" or "2 links".
+func Count(n int, noun string) string { return counted(n, noun, noun+"s") }
+
 func counted(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one

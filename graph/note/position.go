@@ -24,9 +24,6 @@ func (s Span) Len() int { return int(s.End - s.Start) }
 // Contains reports whether inner lies wholly within s.
 func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
 
-// Overlaps reports whether the spans share a byte.
-func (s Span) Overlaps(other Span) bool { return s.Start < other.End && other.Start < s.End }
-
 // Position is a place in a note as editors count: from 0, in UTF-16 units.
 type Position struct {
 	Line      int `json:"line"`

@@ -21,7 +21,7 @@ func (m *matcher) hit(f *graph.File) Hit {
 	number := lines.Line(at)
 	line := lines.LineSpan(number)
 	at = min(max(at, int(line.Start)), int(line.End))
-	before, after := visible(n, line.Start, int32(at)), visible(n, int32(at), line.End)
+	before, after := n.Visible(note.SpanOf(int(line.Start), at)), n.Visible(note.SpanOf(at, int(line.End)))
 	if len(before) > leadIn && note.Units(before+after) > maxLine {
 		cut := len(before) - leadIn
 		for cut < len(before) && !utf8.RuneStart(before[cut]) {
@@ -59,16 +59,4 @@ func (m *matcher) bestPlace(n *note.Note) int {
 		}
 	}
 	return int(n.Body.Start)
-}
-
-// visible returns a part of a note without what is hidden.
-func visible(n *note.Note, start, end int32) string {
-	var text strings.Builder
-	for _, hidden := range n.Hidden {
-		if hidden.Overlaps(note.Span{Start: start, End: end}) {
-			text.WriteString(n.Text[start:max(start, hidden.Start)])
-			start = min(hidden.End, end)
-		}
-	}
-	return text.String() + n.Text[start:end]
 }

@@ -7,13 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"vaultlink/graph"
+	"vaultlink/graph/parallel"
 )
 
 const (
@@ -81,18 +79,10 @@ func Notes(v *graph.View, q Query) (Page, error) {
 func (m *matcher) scoreAll(files []*graph.File) []score {
 	const batch = 256
 	scores := make([]score, len(files))
-	var taken atomic.Int64
-	var work sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		work.Go(func() {
-			for start := 0; start < len(files); {
-				start = int(taken.Add(batch)) - batch
-				for i := start; i < min(start+batch, len(files)); i++ {
-					scores[i] = m.score(files[i])
-				}
-			}
-		})
-	}
-	work.Wait()
+	parallel.For((len(files)+batch-1)/batch, func(n int) {
+		for i := n * batch; i < min((n+1)*batch, len(files)); i++ {
+			scores[i] = m.score(files[i])
+		}
+	})
 	return scores
 }

@@ -6,7 +6,8 @@ import (
 	"runtime"
 
 	"github.com/atotto/clipboard"
-	"github.com/godbus/dbus/v5"
+
+	"vaultlink/installer/sessionbus"
 )
 
 // usesFreedesktop says whether the clipboard and the tray are optional parts of the system.
@@ -30,7 +31,7 @@ func checkTrayHost(ctx context.Context) Finding {
 	if !usesFreedesktop {
 		return finding(Pass, check, "part of the system")
 	}
-	switch present, err := busHas(ctx, "org.kde.StatusNotifierWatcher"); {
+	switch present, err := hasTrayHost(ctx); {
 	case err != nil:
 		return finding(Warn, check, "there is no session bus, so no icon shows; use `vaultlink status`, and `vaultlink service install` on a machine with no desktop")
 	case !present:
@@ -39,20 +40,13 @@ func checkTrayHost(ctx context.Context) Finding {
 	return finding(Pass, check, "a panel shows tray icons")
 }
 
-// busHas uses a connection of its own, since the tray's library needs the shared
-// one to itself.
-func busHas(ctx context.Context, name string) (present bool, err error) {
+func hasTrayHost(ctx context.Context) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel() // closes the connection
-	bus, err := dbus.SessionBusPrivateNoAutoStartup(dbus.WithContext(ctx))
-	if err == nil {
-		err = bus.Auth(nil)
+	defer cancel()
+	bus, err := sessionbus.Open(ctx)
+	if err != nil {
+		return false, err
 	}
-	if err == nil {
-		err = bus.Hello()
-	}
-	if err == nil {
-		err = bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, name).Store(&present)
-	}
-	return present, err
+	defer bus.Close()
+	return sessionbus.HasTrayHost(ctx, bus)
 }

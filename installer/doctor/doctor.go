@@ -4,7 +4,6 @@ package doctor
 
 import (
 	"context"
-	"encoding/json"
 	"os/exec"
 	"slices"
 	"strings"
@@ -54,25 +53,13 @@ func Run(ctx context.Context) Report {
 	return report
 }
 
-// trayReport is what the tray or the service publishes while it runs.
-type trayReport struct {
-	Version string
-	Faults  map[string]string // why a vault's sidecar keeps stopping
-}
-
-func readTrayReport() (tray trayReport) {
-	if data, err := settings.ReadFile(settings.Dir("run", "tray.report")); err == nil && control.TrayRunning() {
-		_ = json.Unmarshal(data, &tray) // an unreadable report names nothing
-	}
-	return tray
-}
-
 func checkTray() Finding {
-	if !control.TrayRunning() {
+	tray, running := control.ReadTrayReport()
+	if !running {
 		return finding(Warn, "tray", "neither it nor the service is running; run `vaultlink`")
 	}
-	if version := readTrayReport().Version; version != "" && version != assets.Version {
-		return finding(Fail, "tray", "it is version %s, but this program is %s; quit it and start it again", version, assets.Version)
+	if tray.Version != "" && tray.Version != assets.Version {
+		return finding(Fail, "tray", "it is version %s, but this program is %s; quit it and start it again", tray.Version, assets.Version)
 	}
 	return finding(Pass, "tray", "running")
 }

@@ -31,7 +31,8 @@ func checkVault(ctx context.Context, s settings.Settings, root string) Report {
 	}
 	sidecar, err := control.Find(root)
 	if err != nil {
-		cause := cmp.Or(readTrayReport().Faults[root], "start `vaultlink`")
+		tray, _ := control.ReadTrayReport()
+		cause := cmp.Or(tray.Faults[root], "start `vaultlink`")
 		return append(report, finding(Fail, "sidecar", "it is not running; %s", cause))
 	}
 	report = append(report, checkSidecar(sidecar.Status))
@@ -103,8 +104,7 @@ func checkLocks(ctx context.Context, folder string, status control.Status) Repor
 // never connects to them.
 func rivals(locks []ide.Lock, status control.Status) (report Report) {
 	holdsVault := func(folder string) bool {
-		inside, err := filepath.Rel(norm.NFC.String(folder), norm.NFC.String(status.Path))
-		return err == nil && filepath.IsLocal(inside)
+		return settings.Holds(norm.NFC.String(folder), norm.NFC.String(status.Path))
 	}
 	for _, lock := range locks {
 		if lock.Port != status.Port && slices.ContainsFunc(lock.WorkspaceFolders, holdsVault) {

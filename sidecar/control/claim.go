@@ -73,12 +73,6 @@ func Forget(root string) { _ = os.Remove(runPath(root, ".lock")) }
 // Served says whether a sidecar holds the vault, even one that is still starting.
 func Served(root string) bool { return held(runPath(root, ".lock")) }
 
-// TrayLock takes the right to supervise the sidecars, or fails with ErrHeld.
-func TrayLock() (*flock.Flock, error) { return hold(settings.Dir("run", "tray.lock")) }
-
-// TrayRunning says whether the tray or the service is running.
-func TrayRunning() bool { return held(settings.Dir("run", "tray.lock")) }
-
 func hold(path string) (*flock.Flock, error) {
 	if err := os.MkdirAll(RunDir(), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the run folder: %w", err)

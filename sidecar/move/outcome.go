@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"vaultlink/graph"
+	"vaultlink/graph/expand"
 )
 
 // maxListed is how many changed notes an agent is told of by name.
@@ -86,7 +87,7 @@ func (o Outcome) Text(show func(string) string) string {
 	default:
 		say("%s %s to %s.", verb("Moved", "Would move"), show(o.From), show(o.To))
 	}
-	say("%s %s in %s.", verb("Rewrote", "Would rewrite"), counted(o.Links, "link"), counted(o.Total, "note"))
+	say("%s %s in %s.", verb("Rewrote", "Would rewrite"), expand.Count(o.Links, "link"), expand.Count(o.Total, "note"))
 	for _, changed := range o.Notes {
 		say("  %s: %d", show(changed.Path), changed.Links)
 	}
@@ -94,23 +95,16 @@ func (o Outcome) Text(show func(string) string) string {
 		say("  %d more", more)
 	}
 	if o.Private > 0 {
-		say("  %s, not named", counted(o.Private, "private note"))
+		say("  %s, not named", expand.Count(o.Private, "private note"))
 	}
 	for _, path := range o.Doubtful {
 		say("Check %s: a link in it is right if it was mended after the move, and wrong if not.", show(path))
 	}
 	if o.MadePublic > 0 {
-		say("%s %s public: no private glob or deny rule covers the new place.", verb("This made", "This would make"), counted(o.MadePublic, "private file"))
+		say("%s %s public: no private glob or deny rule covers the new place.", verb("This made", "This would make"), expand.Count(o.MadePublic, "private file"))
 	}
 	if o.Unread > 0 {
-		say("Links in %s that could not be read are not mended; `vaultlink status` names them.", counted(o.Unread, "note"))
+		say("Links in %s that could not be read are not mended; `vaultlink status` names them.", expand.Count(o.Unread, "note"))
 	}
 	return strings.Join(lines, "\n")
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -3,13 +3,12 @@ package screen
 import (
 	"context"
 	"path/filepath"
-	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
 	"vaultlink/graph"
+	"vaultlink/graph/parallel"
 	"vaultlink/sidecar/privacy"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/vault"
@@ -62,16 +61,11 @@ func withheld(texts []string) []string {
 
 // each visits paths in parallel, and says whether ctx outlasted that.
 func each(ctx context.Context, paths []string, visit func(string)) bool {
-	var next atomic.Int64
-	var readers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		readers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(paths)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				visit(paths[i])
-			}
-		})
-	}
-	readers.Wait()
+	parallel.For(len(paths), func(i int) {
+		if ctx.Err() == nil {
+			visit(paths[i])
+		}
+	})
 	return ctx.Err() == nil
 }
 

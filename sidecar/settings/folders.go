@@ -73,8 +73,3 @@ func RemoveDrafts(path string) {
 		}
 	}
 }
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}

@@ -1,6 +1,9 @@
 package settings
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+)
 
 // Locate finds the innermost vault that holds path, which need not exist. A
 // folder that was only ever served counts when no other vault holds the path.
@@ -10,7 +13,7 @@ func (s Settings) Locate(path string) (root string, ok bool) {
 		return "", false
 	}
 	inUse := func(folder string) bool {
-		return s.Vaults[folder].Enabled || isFolder(filepath.Join(folder, ".obsidian"))
+		return s.Vaults[folder].Enabled || IsFolder(filepath.Join(folder, ".obsidian"))
 	}
 	known := func(folder string) bool {
 		_, known := s.Vaults[folder]
@@ -40,4 +43,17 @@ func Innermost(path string, test func(realFolder string) bool) (string, bool) {
 			return "", false
 		}
 	}
+}
+
+// IsFolder says whether a path leads to a folder, through any symlinks.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Holds says whether a path is at or under a folder. It compares the two as
+// written, and follows no symlink.
+func Holds(folder, path string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
 }

@@ -71,7 +71,7 @@ func arm(watcher *fsnotify.Watcher, paths []string) []string {
 	}
 	for _, target := range targets {
 		watchAbove(watcher, target)
-		if isFolder(target) {
+		if IsFolder(target) {
 			_ = watcher.Add(target) // if it has just gone, the watch above says so
 		}
 	}

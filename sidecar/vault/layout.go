@@ -11,6 +11,7 @@ import (
 
 	"vaultlink/graph"
 	"vaultlink/sidecar/privacy"
+	"vaultlink/sidecar/settings"
 )
 
 // A layout is what only a whole walk can decide. Its paths are as on disk.
@@ -86,7 +87,7 @@ func (w *walk) followLinks(allowed []string) {
 		target := privacy.RealPath(w.abs(link))
 		info, err := os.Stat(target)
 		isFolder := err == nil && info.IsDir() || err != nil && path.Ext(link) == ""
-		overlaps := func(folder string) bool { return inside(folder, target) || inside(target, folder) }
+		overlaps := func(folder string) bool { return settings.Holds(folder, target) || settings.Holds(target, folder) }
 		if !isFolder || slices.ContainsFunc(read, overlaps) {
 			continue
 		}
@@ -112,7 +113,7 @@ func (w *walk) allows(allowed []string, target string) bool {
 		if !filepath.IsAbs(folder) {
 			folder = w.abs(folder)
 		}
-		return inside(privacy.RealPath(folder), target)
+		return settings.Holds(privacy.RealPath(folder), target)
 	})
 }
 

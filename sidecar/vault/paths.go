@@ -88,8 +88,3 @@ func relative(folder, absPath string) (string, bool) {
 	}
 	return filepath.ToSlash(rel), true
 }
-
-func inside(folder, absPath string) bool {
-	_, ok := relative(folder, absPath)
-	return ok
-}

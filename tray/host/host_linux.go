@@ -9,6 +9,8 @@ import (
 	"github.com/atotto/clipboard"
 	"github.com/godbus/dbus/v5"
 	"golang.org/x/text/encoding/unicode"
+
+	"vaultlink/installer/sessionbus"
 )
 
 // writeClipboard gives text outside ASCII to WSL's clip.exe itself, in UTF-16.
@@ -34,30 +36,12 @@ func pickers() [][]string {
 	}
 }
 
-// Bus opens a new connection to the session bus, and never launches a bus. The
-// shared connection is left to the systray library, which stops following panel
-// restarts at the first signal that it did not ask for.
-func Bus(ctx context.Context) (*dbus.Conn, error) {
-	bus, err := dbus.SessionBusPrivateNoAutoStartup(dbus.WithContext(ctx))
-	if err != nil {
-		return nil, err
-	}
-	if err = bus.Auth(nil); err == nil {
-		err = bus.Hello()
-	}
-	if err != nil {
-		bus.Close()
-		return nil, err
-	}
-	return bus, nil
-}
-
 // Notify shows a desktop notification.
 func Notify(title, body string) error {
 	// The bus may first have to start the notification server.
 	ctx, cancel := context.WithTimeout(context.Background(), 5*patience)
 	defer cancel()
-	bus, err := Bus(ctx)
+	bus, err := sessionbus.Open(ctx)
 	if err != nil {
 		return err
 	}

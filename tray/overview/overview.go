@@ -16,7 +16,6 @@ import (
 	"vaultlink/installer/discover"
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/settings"
-	"vaultlink/tray/supervisor"
 )
 
 // Overview is all that the menu and `status` show.
@@ -41,7 +40,7 @@ type facts struct {
 	settings   settings.Settings
 	listed     []string
 	running    map[string]control.Status
-	report     supervisor.Report
+	report     control.TrayReport
 	supervised bool
 }
 
@@ -63,7 +62,7 @@ func Read() (Overview, error) {
 	for _, client := range control.Running() {
 		f.running[client.Status.Path] = client.Status
 	}
-	f.report, f.supervised = supervisor.Published()
+	f.report, f.supervised = control.ReadTrayReport()
 	if notice := mismatch("the running tray or service", f.report.Version); notice != "" {
 		o.Problems = append(o.Problems, notice)
 	}

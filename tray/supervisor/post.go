@@ -14,59 +14,40 @@ import (
 	"vaultlink/sidecar/settings"
 )
 
-// Report is what the supervising process tells the others.
-type Report struct {
-	Version string            `json:"version"`
-	Faults  map[string]string `json:"faults"` // by vault
-}
-
 // A Post is the sole right to supervise, which the tray or the service holds.
 type Post struct{ lock *flock.Flock }
-
-func reportPath() string { return settings.Dir("run", "tray.report") }
 
 // TakePost waits until no other process supervises, and takes its place.
 func TakePost(ctx context.Context) (*Post, error) {
 	for ctx.Err() == nil {
 		lock, err := control.TrayLock()
 		if errors.Is(err, control.ErrHeld) {
-			awaitRelease(ctx, settings.Dir("run", "tray.lock"))
+			awaitRelease(ctx, control.TrayLockPath())
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		settings.RemoveDrafts(reportPath())
-		_ = os.Remove(reportPath()) // a killed supervisor's
+		settings.RemoveDrafts(control.TrayReportPath())
+		_ = os.Remove(control.TrayReportPath()) // a killed supervisor's
 		return &Post{lock}, nil
 	}
 	return nil, ctx.Err()
 }
 
-// Publish replaces the Report.
+// Publish replaces the control.TrayReport.
 func (*Post) Publish(faults map[string]string) error {
-	data, err := json.Marshal(Report{assets.Version, faults})
+	data, err := json.Marshal(control.TrayReport{Version: assets.Version, Faults: faults})
 	if err != nil {
 		return err
 	}
-	return settings.WriteFile(reportPath(), data)
+	return settings.WriteFile(control.TrayReportPath(), data)
 }
 
 // Leave gives the post up.
 func (p *Post) Leave() {
-	_ = os.Remove(reportPath())
+	_ = os.Remove(control.TrayReportPath())
 	p.lock.Close()
-}
-
-// Published gives the Report of the supervising process, if there is one.
-func Published() (report Report, running bool) {
-	if !control.TrayRunning() {
-		return report, false
-	}
-	if data, err := settings.ReadFile(reportPath()); err == nil {
-		_ = json.Unmarshal(data, &report) // an unreadable report names no fault
-	}
-	return report, true
 }
 
 // AwaitVault returns once no sidecar serves the vault, or ctx ends.

@@ -225,7 +225,7 @@ func TestThePostPassesToWhoeverWaits(t *testing.T) {
 	if err != nil || first.Publish(map[string]string{"/vault": "cause"}) != nil {
 		t.Fatal("cannot take the post", err)
 	}
-	if report, running := Published(); !running || report.Version != assets.Version || report.Faults["/vault"] != "cause" {
+	if report, running := control.ReadTrayReport(); !running || report.Version != assets.Version || report.Faults["/vault"] != "cause" {
 		t.Errorf("published %+v, %v", report, running)
 	}
 	brief, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
@@ -239,7 +239,7 @@ func TestThePostPassesToWhoeverWaits(t *testing.T) {
 		t.Fatal(err)
 	}
 	second.Leave()
-	if _, running := Published(); running {
+	if _, running := control.ReadTrayReport(); running {
 		t.Error("the post is still held")
 	}
 }
