@@ -77,7 +77,7 @@ func (v *server) publish() control.Status {
 
 func (v *server) publishLocked() error {
 	status := v.status()
-	if v.stopped || reflect.DeepEqual(status, v.published) {
+	if v.stopped || v.life.Err() != nil || reflect.DeepEqual(status, v.published) {
 		return nil
 	}
 	if err := v.claim.Publish(status, v.token); err != nil {

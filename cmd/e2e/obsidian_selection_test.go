@@ -160,9 +160,10 @@ func TestObsidianReconnectsWithItsSelectionAndUnsavedText(t *testing.T) {
 	o.awaitSelection(agent, "Beds.md 0:0-0:11 Nine raised")
 	wantAll(t, answerOf(t, agent, "getNoteExpanded", object{"path": "Beds.md"}), "Nine raised beds")
 
+	token := o.w.sidecar(o.root).Token
 	o.do("run", "restart")
 	<-agent.Ended()
-	await(t, "the editor to be back", func() bool { status := o.w.sidecar(o.root).Status; return status.Editor && status.Agents == 0 })
+	await(t, "the editor to be back", func() bool { now := o.w.sidecar(o.root); return now.Token != token && now.Status.Editor })
 	o.awaitSelection(o.agent(), "Beds.md 0:0-0:11 Nine raised")
 }
 

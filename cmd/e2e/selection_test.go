@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"vaultlink/sidecar/sidecartest"
 )
 
 func TestASelectionReachesTheModelWithItsGraph(t *testing.T) {
@@ -74,4 +76,16 @@ func TestAnUnusedSelectionIsTakenBack(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The slow hook holds back word of the prompt, so that a repeat is likely to cross it.
+func TestARepeatThatCrossesAPromptServesNoSecondOne(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	sidecartest.Write(t, root, ".claude/settings.json", `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"sleep 1.5"}]}]}}`)
+	w.serve(root)
+	w.run("select", "Plan.md", "--lines", "3-4")
+	c := w.in(w.home).claudeByLine(strings.TrimSpace(w.run("launch-line", root)), root)
+	c.expect("2 lines selected")
+	wantAll(t, c.prompt("what now?")[0].news(), "bow saw")
+	wantNone(t, c.prompt("and then?")[0].news(), "bow saw")
 }

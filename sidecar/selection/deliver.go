@@ -14,20 +14,32 @@ const (
 	lastRepeat  = 4 * time.Second
 )
 
+// promptDelay is the most by which word of a prompt trails it: the CLI runs its
+// prompt hooks in between.
+const promptDelay = 2 * time.Second
+
 // copyHeld is what one agent was last sent.
 type copyHeld struct {
 	of   *Selection
 	sent Shared
 	used bool // by a prompt, after which sending it again would cost the user twice
+	// resent is when it was last sent again, with no act of the user's.
+	resent time.Time
 }
 
 // Prompted notes that a prompt has used up an agent's copy.
 func (s *Sharer) Prompted(agent *ide.Agent) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if held := s.held[agent]; held != nil && held.sent.FilePath != "" {
-		held.used = true
+	held := s.held[agent]
+	if held == nil || held.sent.FilePath == "" {
+		return
 	}
+	// A copy that crossed the prompt on its way would serve the next one too.
+	if !held.used && time.Since(held.resent) < promptDelay {
+		agent.Notify("selection_changed", Shared{}.notification(agent.Kind().LineBase))
+	}
+	held.used = true
 }
 
 // deliver sends shared, which was made from of, to the agents that need it.
@@ -58,7 +70,9 @@ func (s *Sharer) deliver(of *Selection, shared Shared) {
 		}
 		if s.needs(held, shared, fresh, kind.AnnouncesPrompts) {
 			agent.Notify("selection_changed", shared.notification(kind.LineBase))
-			held.sent = shared
+			if held.sent, held.resent = shared, (time.Time{}); !fresh {
+				held.resent = time.Now()
+			}
 		}
 	}
 	s.held = connected
@@ -97,6 +111,7 @@ func (s *Sharer) repeat(agent *ide.Agent, of *Selection, gap time.Duration) {
 			return
 		}
 		agent.Notify("selection_changed", held.sent.notification(agent.Kind().LineBase))
+		held.resent = time.Now()
 		if gap < lastRepeat {
 			s.repeat(agent, of, 2*gap)
 		}
