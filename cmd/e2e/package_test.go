@@ -26,8 +26,8 @@ func TestTheMainJob(t *testing.T) {
 	examination := w.run("doctor")
 	wantAll(t, examination, "ok    handshake", "ok    Obsidian plugin", "ok    Claude Code plugin", "ok    agent")
 
-	c := w.claudeByLine(strings.TrimSpace(w.run("launch-line", root)), root)
 	w.run("select", filepath.Join(root, "Plan.md"), "--lines", "3-4")
+	c := w.claudeByLine(strings.TrimSpace(w.run("launch-line", root)), root)
 	c.expect("2 lines")
 	wantAll(t, c.prompt("will [[Pump]] do?")[0].history(), "Water the beds.", "900 litres", "12 volts")
 
