@@ -77,7 +77,8 @@ func (v *server) publish() control.Status {
 
 func (v *server) publishLocked() error {
 	status := v.status()
-	if v.stopped || v.life.Err() != nil || reflect.DeepEqual(status, v.published) {
+	stopping := v.stopped || v.life.Err() != nil
+	if stopping || reflect.DeepEqual(status, v.published) {
 		return nil
 	}
 	if err := v.claim.Publish(status, v.token); err != nil {
