@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 	"vaultlink/graph"
 	"vaultlink/graph/note"
+	"vaultlink/graph/parallel"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/vault"
 )
@@ -99,25 +99,14 @@ func writeLinks(out io.Writer, view *graph.View) {
 // writeNotes renders the notes on every core and writes them in order, in
 // batches, so that a large vault's output is never held in memory.
 func writeNotes(out io.Writer, view *graph.View, render func(out io.Writer, i int, f *graph.File)) {
-	const batch = 512
 	notes := slices.DeleteFunc(slices.Collect(view.Files()), func(f *graph.File) bool { return f.Note == nil })
-	rendering := make(chan chan *bytes.Buffer, runtime.GOMAXPROCS(0))
-	go func() {
-		defer close(rendering)
-		for start := 0; start < len(notes); start += batch {
-			done := make(chan *bytes.Buffer, 1)
-			rendering <- done
-			go func() {
-				var text bytes.Buffer
-				for i := start; i < min(start+batch, len(notes)); i++ {
-					render(&text, i, notes[i])
-				}
-				done <- &text
-			}()
+	texts := make([]bytes.Buffer, 512)
+	for start := 0; start < len(notes); start += len(texts) {
+		batch := texts[:min(len(texts), len(notes)-start)]
+		parallel.For(len(batch), func(i int) { render(&batch[i], start+i, notes[start+i]) })
+		for i := range batch {
+			_, _ = batch[i].WriteTo(out)
 		}
-	}()
-	for done := range rendering {
-		_, _ = (<-done).WriteTo(out)
 	}
 }
 
