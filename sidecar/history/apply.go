@@ -64,13 +64,13 @@ func (r *Recorder) recordPlan(ctx context.Context, owner *turn, plan []rewrite.S
 // the turn that may have been begun for it is removed.
 func (s *store) settlePlan(plan string) bool {
 	ids := s.ids()
-	for _, id := range slices.Backward(ids[max(0, len(ids)-resumable):]) {
+	for _, id := range slices.Backward(newest(ids)) {
 		stored, err := s.read(id)
 		if stored.ended[plan] {
 			return true
 		}
-		newest := id == ids[len(ids)-1]
-		if newest && err == nil && stored.Format <= formatVersion && stored.Source != ByAgent && !slices.ContainsFunc(stored.steps, isCertain) {
+		last := id == ids[len(ids)-1]
+		if last && err == nil && stored.Format <= formatVersion && stored.Source != ByAgent && !slices.ContainsFunc(stored.steps, isCertain) {
 			s.remove(id, false)
 		}
 	}

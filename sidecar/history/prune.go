@@ -45,8 +45,8 @@ func (s *store) prune(maxAge time.Duration, maxBytes int64) {
 	}
 }
 
-func (s *store) remove(id int, newest bool) {
-	if newest && id > s.lastPruned() && os.WriteFile(filepath.Join(s.folder, prunedFile), []byte(strconv.Itoa(id)), 0o600) != nil {
+func (s *store) remove(id int, last bool) {
+	if last && id > s.lastPruned() && os.WriteFile(filepath.Join(s.folder, prunedFile), []byte(strconv.Itoa(id)), 0o600) != nil {
 		return
 	}
 	// What cannot be removed now is tried again at the next pruning.

@@ -5,15 +5,12 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"vaultlink/sidecar/settings"
@@ -25,8 +22,6 @@ const (
 	// JSON after a header, and the texts that they point into.
 	stepsFile = ".jsonl"
 	textsFile = ".texts"
-	// resumable is how many of the newest turns are searched for one to go on with.
-	resumable = 20
 )
 
 type header struct {
@@ -42,6 +37,9 @@ type header struct {
 type turn struct {
 	header
 	id int
+	// offsets says where its stored texts are, by checksum, so that a step of a
+	// long turn need not read the earlier ones. It is nil until they are read.
+	offsets map[string]int64
 }
 
 // A line is one after the header: a step, or word that a call has ended.
@@ -67,6 +65,7 @@ type queued struct {
 type store struct {
 	folder string
 	queue  []queued // what could not be written yet
+	latest []turn   // the newest turns as last seen, oldest first
 	now    func() time.Time
 	opened time.Time
 }
@@ -79,19 +78,6 @@ func checksum(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]
 
 func (s *store) path(id int, kind string) string {
 	return filepath.Join(s.folder, strconv.Itoa(id)+kind)
-}
-
-// ids lists the turns, oldest first.
-func (s *store) ids() (ids []int) {
-	entries, _ := os.ReadDir(s.folder) // there is none before the first turn
-	for _, entry := range entries {
-		name, isSteps := strings.CutSuffix(entry.Name(), stepsFile)
-		if id, err := strconv.Atoi(name); isSteps && err == nil && id > 0 {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids
 }
 
 func (s *store) add(t *turn, e entry) error {
@@ -113,17 +99,16 @@ func (s *store) append(t *turn, e entry) error {
 	if t.id == 0 {
 		t.id = s.find(t.header)
 	}
-	stored, err := s.read(t.id)
-	if errors.Is(err, fs.ErrNotExist) { // new, or pruned
+	if !s.has(t.id) { // new, or pruned
 		if len(e.Steps) == 0 {
 			return nil
 		}
-		err = s.create(t)
+		if err := s.create(t); err != nil {
+			return err
+		}
 	}
+	err := s.appendTexts(t, e.Steps)
 	if err != nil {
-		return err
-	}
-	if err := s.appendTexts(t.id, stored.steps, e.Steps); err != nil {
 		return err
 	}
 	// The empty line ends any line that a kill left unfinished.
@@ -142,26 +127,36 @@ func (s *store) append(t *turn, e entry) error {
 }
 
 // appendTexts stores each text that the turn does not hold yet.
-func (s *store) appendTexts(id int, stored, added thread) error {
-	offsets := map[string]int64{}
-	for _, v := range stored.versions() {
-		if v.Text != nil {
-			offsets[v.Text.Sum] = v.Text.Offset
+func (s *store) appendTexts(t *turn, added thread) error {
+	if t.offsets == nil {
+		stored, err := s.read(t.id)
+		if err != nil {
+			return err
+		}
+		t.offsets = map[string]int64{}
+		for _, v := range thread(stored.steps).versions() {
+			if v.Text != nil {
+				t.offsets[v.Text.Sum] = v.Text.Offset
+			}
 		}
 	}
-	return appendWhole(s.path(id, textsFile), func(end int64) (data []byte) {
+	err := appendWhole(s.path(t.id, textsFile), func(end int64) (data []byte) {
 		for _, v := range added.versions() {
 			if v.Text == nil {
 				continue
 			}
-			if _, held := offsets[v.Text.Sum]; !held {
-				offsets[v.Text.Sum] = end + int64(len(data))
+			if _, held := t.offsets[v.Text.Sum]; !held {
+				t.offsets[v.Text.Sum] = end + int64(len(data))
 				data = append(data, v.Text.content...)
 			}
-			v.Text.Offset = offsets[v.Text.Sum]
+			v.Text.Offset = t.offsets[v.Text.Sum]
 		}
 		return data
 	})
+	if err != nil {
+		t.offsets = nil // some lead to texts that were not stored
+	}
+	return err
 }
 
 // appendWhole adds to a file, and takes back a part that a full disk cut short.
@@ -177,42 +172,4 @@ func appendWhole(path string, data func(end int64) []byte) error {
 		}
 	}
 	return cmp.Or(err, file.Close())
-}
-
-// find gives the id under which an earlier sidecar stored the same turn, or 0.
-func (s *store) find(h header) int {
-	if h.Prompt == "" {
-		return 0
-	}
-	ids := s.ids()
-	for _, id := range slices.Backward(ids[max(0, len(ids)-resumable):]) {
-		if stored := s.readHeader(id); stored.Session == h.Session && stored.Prompt == h.Prompt {
-			return id
-		}
-	}
-	return 0
-}
-
-func (s *store) create(t *turn) error {
-	t.Format, t.Time = formatVersion, s.now()
-	data, err := json.Marshal(t.header)
-	if err = cmp.Or(err, os.MkdirAll(s.folder, 0o700)); err != nil {
-		return err
-	}
-	for id := slices.Max(append(s.ids(), s.lastPruned())) + 1; ; id++ {
-		file, err := os.OpenFile(s.path(id, stepsFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			continue // another process took it
-		}
-		if err != nil {
-			return err
-		}
-		_, err = file.Write(data)
-		if err = cmp.Or(err, file.Close()); err != nil {
-			_ = os.Remove(file.Name())
-			return err
-		}
-		t.id = id
-		return nil
-	}
 }

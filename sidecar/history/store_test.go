@@ -86,6 +86,30 @@ func TestHistoryIsBoundedByAgeAndNeverReusesAnID(t *testing.T) {
 	}
 }
 
+func TestTurnsOfAnotherProcessAreNumberedAroundAndGoneOnWith(t *testing.T) {
+	r := threeTurns(t)
+	other := storeOf(r.root)
+	for _, prompt := range []string{"4", "5"} {
+		made := step{After: &version{Path: prompt + ".png"}}
+		r.must(other.add(&turn{header: header{Source: ByAgent, Label: prompt, Session: "s", Prompt: prompt}}, entry{Steps: []step{made}}))
+	}
+	r.prompt("s", "6").edit("also.md", "6")
+	r.prompt("s", "4").edit("4.md", "4")
+	r.wantTurns("6: edited also.md", "5: created 5.png", "4: created 4.md, created 4.png",
+		"3: deleted 3.md, edited also.md", "2: deleted 2.md, edited also.md", "1: deleted 1.md, created also.md")
+}
+
+func TestATurnGoesOnAfterTheHistoryIsDeleted(t *testing.T) {
+	r := newRig(t, files{"A.md": "0"})
+	a := r.prompt("s", "go")
+	a.edit("A.md", "1")
+	a.edit("A.md", "2")
+	r.must(os.RemoveAll(r.store.folder))
+	a.edit("A.md", "1")
+	r.undo(0)
+	r.wantFiles(files{"A.md": "2"})
+}
+
 func TestHistoryIsBoundedBySizeAndGrowsWithWhatChanged(t *testing.T) {
 	r := newRig(t, files{"Untouched.md": strings.Repeat("u", 500_000), "A.md": ""})
 	r.settings.HistoryMB = 1
