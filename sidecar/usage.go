@@ -3,7 +3,6 @@ package sidecar
 import (
 	"context"
 	"runtime"
-	"runtime/metrics"
 
 	"vaultlink/sidecar/control"
 )
@@ -11,14 +10,16 @@ import (
 // Usage is the answer of the op "usage": what only the process itself can count.
 type Usage struct {
 	Goroutines int `json:"goroutines"`
-	// Heap is the bytes that the last collection found in use.
+	// Heap is the bytes in use, right after a collection.
 	Heap int `json:"heap"`
 }
 
 func addUsage(s *Sidecar) {
 	control.Handle(s.ops, "usage", func(context.Context, struct{}) (Usage, error) {
-		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(heap)
-		return Usage{runtime.NumGoroutine(), int(heap[0].Value.Uint64())}, nil
+		// Not runtime/metrics, whose set-up each hook process would pay for.
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return Usage{runtime.NumGoroutine(), int(memory.HeapAlloc)}, nil
 	})
 }
