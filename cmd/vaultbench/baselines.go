@@ -38,16 +38,6 @@ func (b *bench) baselines(withMarksman bool) (map[string]float64, error) {
 	return times, err
 }
 
-// baselineOf gives a row's baseline. The cost of starting a process drifts within
-// a minute, so it is taken right beside the row.
-func (b *bench) baselineOf(r row, taken map[string]float64) (float64, error) {
-	if r.baseline != runTrue {
-		return taken[r.baseline], nil
-	}
-	program, _ := exec.LookPath("true")
-	return median(func() error { return b.command(program).Run() })
-}
-
 func (b *bench) timeMarksman(program string, times map[string]float64) error {
 	if err := b.write(".marksman.toml", "[core]\ntitle_from_heading = false\nincremental_references = true\n"); err != nil {
 		return err

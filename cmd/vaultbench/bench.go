@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -33,6 +32,8 @@ type bench struct {
 	socket       *rpc
 	hangUp       func() error
 	serial       int
+	inHooks      time.Duration // the time that hook processes have taken
+	trueTime     float64       // of `true`, beside the latest hooks
 }
 
 func (b *bench) setUp(mode string) error {
@@ -163,26 +164,6 @@ func untilRight(ask func() error) error {
 func (b *bench) fresh(text string) string {
 	b.serial++
 	return fmt.Sprintf("%s\n\nEdit %d.\n", text, b.serial)
-}
-
-// median times work in milliseconds, from 5 to 200 times, as fit in two seconds.
-// The steps before each run are not timed.
-func median(work func() error, before ...func() error) (float64, error) {
-	var times []time.Duration
-	for first := time.Now(); len(times) < 5 || len(times) < 200 && time.Since(first) < 2*time.Second; {
-		for _, step := range before {
-			if err := step(); err != nil {
-				return 0, err
-			}
-		}
-		began := time.Now()
-		if err := work(); err != nil {
-			return 0, err
-		}
-		times = append(times, time.Since(began))
-	}
-	slices.Sort(times)
-	return times[len(times)/2].Seconds() * 1000, nil
 }
 
 // megabytes reads a field such as VmRSS of a process.

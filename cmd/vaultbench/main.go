@@ -99,7 +99,8 @@ func runSize(ctx context.Context, o options, folder string, notes int) (failures
 		for i, r := range rows {
 			figure, err := b.measure(r)
 			if m == 0 && err == nil {
-				beside[i], err = b.baselineOf(r, base)
+				base[runTrue] = b.trueTime
+				beside[i] = base[r.baseline]
 			}
 			if err != nil {
 				failures = errors.Join(failures, fmt.Errorf("%s (%s): %w", r.name, mode, err))

@@ -72,13 +72,13 @@ func processRows() []row {
 	return []row{
 		{name: "Stdio: warm backlinks", take: overStdio("getBacklinks", object{"path": target}, anchor)},
 		{name: "Stdio: `searchNotes`, rare word", baseline: rgSearch, budget: "0.5x", take: overStdio("searchNotes", object{"query": rareWord}, target)},
-		{name: "Hook: outside any vault", baseline: runTrue, budget: "5x", take: timed((*bench).promptOutside)},
-		{name: "Hook: a prompt with a link", baseline: runTrue, budget: "10x", take: timed((*bench).prompt)},
-		{name: "Hook: notice after a Read", baseline: runTrue, take: timed((*bench).readNotice, (*bench).clearHistory)},
-		{name: "Hooks around a command that changes nothing", baseline: runTrue, budget: "20 ms", take: timed(func(b *bench) error {
+		{name: "Hook: outside any vault", baseline: runTrue, budget: "5x", take: hooksOf((*bench).promptOutside)},
+		{name: "Hook: a prompt with a link", baseline: runTrue, budget: "10x", take: hooksOf((*bench).prompt)},
+		{name: "Hook: notice after a Read", baseline: runTrue, take: hooksOf((*bench).readNotice, (*bench).clearHistory)},
+		{name: "Hooks around a command that changes nothing", baseline: runTrue, budget: "20 ms", take: hooksOf(func(b *bench) error {
 			return b.shellCommand(func(*bench) error { return nil })
 		})},
-		{name: "Hooks around a command that changes a note", baseline: runTrue, budget: "20 ms", take: timed(func(b *bench) error {
+		{name: "Hooks around a command that changes a note", baseline: runTrue, budget: "20 ms", take: hooksOf(func(b *bench) error {
 			return b.shellCommand((*bench).touch)
 		}, (*bench).prompt)},
 		{name: "History of such a turn", unit: "kB", budget: "the same at any size", take: (*bench).historyGrowth},

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -74,43 +72,6 @@ func (b *bench) breakLink() error {
 	err := b.socket.call("getDiagnostics", object{"uri": "file://" + b.abs(edited)}, "")
 	return errors.Join(err, b.write(edited, fmt.Sprintf("[[Zq Missing %d]]\n", b.serial)))
 }
-
-func (b *bench) hook(folder, name string, event object, want string) error {
-	event["hook_event_name"], event["cwd"], event["session_id"] = name, folder, "bench"
-	input, _ := json.Marshal(event)
-	cmd := b.command(b.binary, "hook")
-	cmd.Dir, cmd.Stdin = folder, bytes.NewReader(input)
-	return output(cmd, want)
-}
-
-func (b *bench) promptOutside() error {
-	return b.hook(b.home, "UserPromptSubmit", object{"prompt": "Explain " + targetLink}, "")
-}
-
-func (b *bench) prompt() error {
-	return b.hook(b.root, "UserPromptSubmit", object{"prompt": "Explain " + targetLink, "prompt_id": b.fresh("")}, rareWord)
-}
-
-// clearHistory makes every note one that the model has not read.
-func (b *bench) clearHistory() error {
-	return errors.Join(b.hook(b.root, "SessionStart", object{"source": "clear"}, ""), b.prompt())
-}
-
-func (b *bench) readNotice() error {
-	event := object{"tool_name": "Read", "tool_input": object{"file_path": b.abs(anchor)}, "tool_use_id": "read"}
-	return b.hook(b.root, "PostToolUse", event, "Zq Target")
-}
-
-// shellCommand runs every hook that Claude Code fires around one Bash call.
-func (b *bench) shellCommand(effect step) error {
-	event := object{"tool_name": "Bash", "tool_use_id": b.fresh(""), "tool_input": object{"command": "make"}}
-	err := errors.Join(b.hook(b.root, "PreToolUse", event, ""), effect(b))
-	event["tool_response"] = object{"stdout": "done\n", "stderr": ""}
-	return errors.Join(err, b.hook(b.root, "PostToolUse", event, ""),
-		b.hook(b.root, "PostToolBatch", object{"tool_calls": []object{event}}, ""))
-}
-
-func (b *bench) turn() error { return errors.Join(b.prompt(), b.shellCommand((*bench).touch)) }
 
 func (b *bench) historyGrowth() (float64, error) {
 	size := func() (total float64) {
