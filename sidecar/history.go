@@ -1,7 +1,6 @@
 package sidecar
 
 import (
-	"context"
 	"sync"
 
 	"vaultlink/sidecar/control"
@@ -10,10 +9,7 @@ import (
 
 func addHistory(s *Sidecar) {
 	s.history = history.New(history.Config{
-		Root: s.root, Vault: s.vault, Settings: s.settings, Log: s.log,
-		Save: func(ctx context.Context, path string) error {
-			return s.editor.Call(ctx, "save", map[string]string{"path": path}, nil)
-		},
+		Root: s.root, Vault: s.vault, Settings: s.settings, Save: s.editor.Save, Log: s.log,
 	})
 	if left, err := s.history.Recover(s.life); err != nil {
 		s.log.Error("a move or undo was cut short", "error", err)

@@ -25,7 +25,7 @@ func (s *Sidecar) saveAll(ctx context.Context) {
 	tabs, _ := s.editor.Tabs() // with no editor, nothing is unsaved
 	for _, tab := range tabs {
 		if tab.Dirty {
-			_ = s.editor.Ask(ctx, "save", map[string]string{"path": tab.Path}, nil)
+			_, _ = s.editor.Save(ctx, tab.Path)
 		}
 	}
 }

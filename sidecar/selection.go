@@ -104,7 +104,7 @@ func (s *Sidecar) mention(ctx context.Context, in mentionRequest) (Text, error) 
 	}
 	// The agent reads the lines from the disk.
 	if _, unsaved := s.vault.Unsaved(path); unsaved {
-		if err := s.editor.Ask(ctx, "save", map[string]string{"path": path}, nil); err != nil {
+		if _, err := s.editor.Save(ctx, path); err != nil {
 			return Text{}, err
 		}
 	}

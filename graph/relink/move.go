@@ -1,15 +1,14 @@
 package relink
 
 import (
+	"cmp"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"vaultlink/graph"
 	"vaultlink/graph/note"
+	"vaultlink/graph/parallel"
 )
 
 // Move takes the file or folder at From to To.
@@ -79,17 +78,9 @@ type mender struct {
 }
 
 func (m mender) files(files []*graph.File) ([]Edit, error) {
-	edits := make([]Edit, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() (err error) {
-			edits[i], err = m.file(file)
-			return err
-		})
-	}
-	err := group.Wait()
-	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Links == 0 && !e.Doubtful }), err
+	edits, errs := make([]Edit, len(files)), make([]error, len(files))
+	parallel.For(len(files), func(i int) { edits[i], errs[i] = m.file(files[i]) })
+	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Links == 0 && !e.Doubtful }), cmp.Or(errs...)
 }
 
 func (m mender) file(file *graph.File) (Edit, error) {

@@ -143,6 +143,13 @@ func (l *Link) Ask(ctx context.Context, method string, params, result any) error
 	return l.Call(ctx, method, params, result)
 }
 
+// Save has Obsidian write a note's unsaved text, and says whether there was any.
+func (l *Link) Save(ctx context.Context, path string) (saved bool, err error) {
+	var answer struct{ Saved bool }
+	err = l.Ask(ctx, "save", map[string]string{"path": path}, &answer)
+	return answer.Saved, err
+}
+
 // Notify sends a message that has no answer, if a plugin is connected. It never blocks.
 func (l *Link) Notify(method string, params any) {
 	if c := l.connection(); c != nil {

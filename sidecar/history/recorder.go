@@ -49,7 +49,7 @@ type Config struct {
 	Root     string
 	Vault    *vault.Vault
 	Settings func() settings.Settings
-	Save     func(ctx context.Context, path string) error // has the editor save a note
+	Save     func(ctx context.Context, path string) (bool, error) // has the editor save a note
 	Log      *slog.Logger
 }
 

@@ -41,9 +41,9 @@ func (r *rig) open() {
 	r.vault = vault.Open(vault.Config{Root: r.root, Settings: r.settings.Vault(r.root), Live: true})
 	r.Recorder = New(Config{
 		Root: r.root, Vault: r.vault, Log: slog.New(slog.DiscardHandler), Settings: func() settings.Settings { return r.settings },
-		Save: func(_ context.Context, path string) error {
+		Save: func(_ context.Context, path string) (bool, error) {
 			r.save(path)
-			return nil
+			return true, nil
 		},
 	})
 	r.Start(r.t.Context())

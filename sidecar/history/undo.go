@@ -13,7 +13,7 @@ func (r *Recorder) Undo(ctx context.Context, in UndoRequest) (Outcome, error) {
 	if !in.DryRun {
 		// The editor's answer comes after its word of the save, which needs the recorder.
 		for _, path := range r.unsavedIn(in) {
-			_ = r.config.Save(ctx, path) // a note that stays unsaved is left and named
+			_, _ = r.config.Save(ctx, path) // a note that stays unsaved is left and named
 		}
 	}
 	r.mu.Lock()

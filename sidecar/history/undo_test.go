@@ -143,7 +143,7 @@ func TestUndoNeverLosesUnsavedText(t *testing.T) {
 	r.wantLeft(dry, files{"New.md": "edited since"})
 
 	save := r.config.Save
-	r.config.Save = func(context.Context, string) error { return errors.New("no answer") }
+	r.config.Save = func(context.Context, string) (bool, error) { return false, errors.New("no answer") }
 	r.wantLeft(r.undo(0), files{"A.md": "unsaved", "New.md": "unsaved"})
 	r.wantFiles(files{"A.md": "A\nb\n", "New.md": "n"})
 	r.config.Save = save

@@ -129,11 +129,10 @@ func (t Tabs) save(ctx context.Context, _ tools.Call, in fileRequest) (tools.Res
 	if err != nil {
 		return tools.Result{}, err
 	}
-	var answer struct{ Saved bool }
-	err = t.Editor.Ask(ctx, "save", map[string]string{"path": rel}, &answer)
+	saved, err := t.Editor.Save(ctx, rel)
 	message := "The note had no unsaved edits."
-	if answer.Saved {
+	if saved {
 		message = "Obsidian saved the note."
 	}
-	return tools.Result{Value: map[string]any{"success": true, "filePath": t.Vault.Abs(rel), "saved": answer.Saved, "message": message}}, err
+	return tools.Result{Value: map[string]any{"success": true, "filePath": t.Vault.Abs(rel), "saved": saved, "message": message}}, err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"vaultlink/assets/icons"
+	"vaultlink/graph/expand"
 	"vaultlink/sidecar/agents"
 	"vaultlink/sidecar/control"
 	"vaultlink/tray/overview"
@@ -148,7 +149,7 @@ func overall(o overview.Overview) (icons.State, string) {
 		// With one vault still sharing, this icon would promise too much.
 		return icons.Paused, "sharing is paused"
 	case connected > 0:
-		return icons.Connected, overview.Count(connected, "agent") + " connected"
+		return icons.Connected, expand.Count(connected, "agent") + " connected"
 	}
-	return icons.Ready, overview.Count(served, "vault") + " served"
+	return icons.Ready, expand.Count(served, "vault") + " served"
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"vaultlink/graph/expand"
 	"vaultlink/sidecar/control"
 )
 
@@ -18,7 +19,7 @@ func (v Vault) Summary() string {
 	}
 	summary := control.StateReady
 	if v.Agents > 0 {
-		summary = Count(v.Agents, "agent")
+		summary = expand.Count(v.Agents, "agent")
 	}
 	if v.Editor {
 		summary += ", Obsidian connected"
@@ -32,14 +33,6 @@ func (v Vault) Advice() []string {
 		return v.Notices
 	}
 	return append([]string{v.Fault}, v.Notices...)
-}
-
-// Count gives a number with its noun.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // OneLine replaces what would break a line, steer a terminal or reorder the
