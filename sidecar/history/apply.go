@@ -88,8 +88,8 @@ func plannedBy(plan []rewrite.Step) func(graph.Change) bool {
 	return func(c graph.Change) bool { return isUnderAny(c.Path, paths) }
 }
 
-// movedBy is damage.Moves, which cannot know a file whose name and text both
-// changed, with the plan's own word on the files that it renamed.
+// movedBy takes the plan's own word on the files that it renamed, and leaves only
+// the rest to the guesses of damage.Moves.
 func movedBy(plan []rewrite.Step, changes []graph.Change) map[string]string {
 	unpaired, moves := map[string]graph.Change{}, map[string]string{}
 	for _, c := range changes {
