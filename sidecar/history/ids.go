@@ -46,7 +46,7 @@ func (s *store) catchUp() (highest int) {
 		}
 	} else {
 		s.latest, fresh = nil, s.ids()
-		highest = slices.Max(append(fresh, highest, s.lastPruned()))
+		highest = slices.Max(append(fresh, s.lastPruned()))
 	}
 	for _, id := range newest(fresh) {
 		s.latest = append(s.latest, turn{header: s.readHeader(id), id: id})
@@ -57,18 +57,17 @@ func (s *store) catchUp() (highest int) {
 
 func newest[T any](all []T) []T { return all[max(0, len(all)-resumable):] }
 
-// find gives the id under which the same turn is stored, as by an earlier sidecar, or 0.
-func (s *store) find(h header) int {
-	if h.Prompt == "" {
-		return 0
+// resume gives a turn the id under which it is stored already, as by an earlier sidecar.
+func (s *store) resume(t *turn) {
+	if t.Prompt == "" {
+		return
 	}
 	s.catchUp()
-	for _, stored := range slices.Backward(s.latest) {
-		if stored.Session == h.Session && stored.Prompt == h.Prompt {
-			return stored.id
+	for _, stored := range s.latest {
+		if stored.Session == t.Session && stored.Prompt == t.Prompt {
+			t.id, t.Time = stored.id, stored.Time
 		}
 	}
-	return 0
 }
 
 // create stores a turn's header under the next id.

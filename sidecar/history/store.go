@@ -97,9 +97,10 @@ func (s *store) flush() error {
 
 func (s *store) append(t *turn, e entry) error {
 	if t.id == 0 {
-		t.id = s.find(t.header)
+		s.resume(t)
 	}
-	if !s.has(t.id) { // new, or pruned
+	// Once the folder has been deleted, its number may be another turn's.
+	if t.id == 0 || !s.readHeader(t.id).Time.Equal(t.Time) {
 		if len(e.Steps) == 0 {
 			return nil
 		}

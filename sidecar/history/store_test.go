@@ -105,9 +105,11 @@ func TestATurnGoesOnAfterTheHistoryIsDeleted(t *testing.T) {
 	a.edit("A.md", "1")
 	a.edit("A.md", "2")
 	r.must(os.RemoveAll(r.store.folder))
+	r.prompt("other", "takes its number").edit("B.md", "b")
 	a.edit("A.md", "1")
+	r.wantTurns("go: edited A.md", "takes its number: created B.md")
 	r.undo(0)
-	r.wantFiles(files{"A.md": "2"})
+	r.wantFiles(files{"A.md": "2", "B.md": "b"})
 }
 
 func TestHistoryIsBoundedBySizeAndGrowsWithWhatChanged(t *testing.T) {
