@@ -94,7 +94,10 @@ func threadsOf(steps []step) []thread {
 		delete(at, from)
 		at[cmp.Or(s.After, s.Before).Path] = i
 	}
-	threads = slices.DeleteFunc(threads, func(t thread) bool { return len(t) == 1 && sameVersion(t[0].Before, t[0].After) })
+	for i, t := range threads { // a file that was made and deleted leaves a step from none to none
+		threads[i] = slices.DeleteFunc(t, func(s step) bool { return s.Before == nil && s.After == nil })
+	}
+	threads = slices.DeleteFunc(threads, func(t thread) bool { return len(t) == 0 || len(t) == 1 && sameVersion(t[0].Before, t[0].After) })
 	slices.SortStableFunc(threads, func(a, b thread) int { return cmp.Compare(a.path(), b.path()) })
 	return threads
 }

@@ -84,6 +84,33 @@ func TestRandomTurnsAreUndoneAndRedone(t *testing.T) {
 	}
 }
 
+func TestRandomInterruptedTurnsAreUndoneByName(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	r := newRig(t, files{"0.md": "zero"})
+	for turn := range 60 {
+		before, a := sidecartest.Files(t, r.root), r.prompt("s", fmt.Sprint(turn))
+		for range 6 {
+			call, name := a.begin("Bash", ""), fmt.Sprint(random.IntN(2), ".md")
+			if r.rm(name); random.IntN(2) == 0 {
+				r.write(name, fmt.Sprint(random.IntN(3)))
+			}
+			if random.IntN(2) == 0 {
+				call.send("PostToolUse")
+			}
+			call.send("PostToolBatch")
+		}
+		turns, err := r.Changes(t.Context(), ListRequest{})
+		if r.must(err); len(turns) > 0 && turns[0].Label == fmt.Sprint(turn) {
+			var paths []string
+			for _, change := range turns[0].Files {
+				paths = append(paths, change.Path)
+			}
+			r.wantLeft(r.undo(0, paths...), nil)
+		}
+		r.wantFiles(before)
+	}
+}
+
 func TestUndoKeepsLaterEditsOrLeavesTheNote(t *testing.T) {
 	r := newRig(t, files{"Clean.md": "a\nb\nc\n", "Clash.md": "a\n", "Gone.md": "g", "From.md": "f\n", "Taken.md": "t", "Lost.md": "l"})
 	a := r.prompt("s", "go")
