@@ -77,6 +77,14 @@ func NewUnread(path string, stamp Stamp, reason string) *File {
 	return f
 }
 
+// At gives the same file at another path.
+func (f *File) At(path string) *File {
+	if f.Note == nil {
+		return NewUnread(path, f.Stamp, f.Unread)
+	}
+	return NewFile(path, f.Note.Text, f.Stamp)
+}
+
 // DiskPath is Path as the disk spells it, which may not be NFC.
 func (f *File) DiskPath() string { return f.diskPath }
 

@@ -5,16 +5,10 @@ import (
 
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/move"
-	"vaultlink/sidecar/rewrite"
 )
 
 func addMoves(s *Sidecar) {
-	mover := &move.Mover{
-		Root: s.root, Vault: s.vault, SaveAll: s.saveAll,
-		Apply: func(ctx context.Context, label string, plan []rewrite.Step) error {
-			return s.history.Move(ctx, label, plan)
-		},
-	}
+	mover := &move.Mover{Root: s.root, Vault: s.vault, SaveAll: s.saveAll, Apply: s.history.Move}
 	s.tools.Add(mover.Tools()...)
 	control.Handle(s.ops, "move", mover.Move)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	claudeplugin "vaultlink/assets/claude-plugin"
 	"vaultlink/sidecar/sidecartest"
 )
 
@@ -96,9 +97,25 @@ func TestAnInterruptedCommandIsUndoneOnlyByName(t *testing.T) {
 	})
 	c.press("Escape")
 	c.expect("What should Claude do instead")
-	wantAll(t, c.prompt("what now")[0].news(), "Soil.md is gone")
+	wantAll(t, c.prompt("what now")[0].news(), "Soil.md is gone", "may be the user's own")
 	wantAll(t, w.run("changes"), "Soil.md  (uncertain)")
 	wantAll(t, w.run("undo", "--yes"), "Nothing in turn 1", "name the file")
 	w.run("undo", "1", "Soil.md", "--yes")
+	wantNotes(t, root, garden)
+}
+
+func TestAToolsMoveIsUndoneWithTheRestOfItsTurn(t *testing.T) {
+	w, root := enabledVault(t, garden)
+	w.serve(root)
+	m := newModel(t)
+	turn := m.script("tidy up", callBash("rm Soil.md"), callOurs("moveNote", object{"from": "Seeds.md", "to": "Packets.md"}),
+		callOurs("renameHeading", object{"path": "Plan.md", "from": "Risks", "to": "Dangers"}), callBash("echo more >> Packets.md"))
+	w.claudeCommand(m, "-p", "tidy up", "--permission-mode", "acceptEdits", "--allowedTools",
+		"Bash,"+claudeplugin.ToolPrefix+"moveNote,"+claudeplugin.ToolPrefix+"renameHeading")
+	for _, request := range turn.seen()[2:] {
+		wantNone(t, request.news(), "broke")
+	}
+	wantAll(t, readFile(t, root, "Index.md"), "[[Plan#Dangers]]", "[[Packets]]")
+	w.run("undo", "--yes")
 	wantNotes(t, root, garden)
 }

@@ -93,10 +93,14 @@ func mayBreakLinks(c graph.Change) bool {
 		return false
 	}
 	// Most edits keep all that a subpath can name, which spares a hub's many links.
-	sameHeading := func(a, b note.Heading) bool {
-		return a.Level == b.Level && a.Title.Of(was.Text) == b.Title.Of(now.Text)
-	}
 	sameBlock := func(a, b note.Block) bool { return a.ID.Of(was.Text) == b.ID.Of(now.Text) }
 	mayHaveFootnotes := strings.Contains(was.Text, "[^")
-	return mayHaveFootnotes || !slices.EqualFunc(was.Headings, now.Headings, sameHeading) || !slices.EqualFunc(was.Blocks, now.Blocks, sameBlock)
+	return mayHaveFootnotes || !SameHeadings(was, now) || !slices.EqualFunc(was.Blocks, now.Blocks, sameBlock)
+}
+
+// SameHeadings says whether an edit has kept a note's headings.
+func SameHeadings(was, now *note.Note) bool {
+	return slices.EqualFunc(was.Headings, now.Headings, func(a, b note.Heading) bool {
+		return a.Level == b.Level && a.Title.Of(was.Text) == b.Title.Of(now.Text)
+	})
 }

@@ -111,7 +111,7 @@ func (c Cause) words() (what, remedy string) {
 func example(ref graph.Ref) string {
 	text := ref.From.Note.Text
 	line := note.NewMapper(text).Line(int(ref.Link.Start)) + 1
-	return fmt.Sprintf("%s:%d %s", oneLine(ref.From.Path), line, oneLine(ref.Link.Of(text)))
+	return fmt.Sprintf("%s:%d %s", oneLine(ref.From.DiskPath()), line, oneLine(ref.Link.Of(text)))
 }
 
 // oneLine keeps a user's text from posing as a line of the report, or as the

@@ -15,19 +15,27 @@ import (
 // Move carries out a move's plan and records it, so that it can be undone. The
 // move of an agent's tool belongs to that agent's turn; any other is a turn of
 // its own, with the label.
-func (r *Recorder) Move(ctx context.Context, label string, plan []rewrite.Step) error {
+func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []rewrite.Step) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err := r.checkpoint(ctx, nil); err != nil {
 		return err
 	}
-	owner := &turn{header: header{Source: ByMove, Label: label}}
-	for _, t := range r.running {
-		if t.moves {
-			owner = t.turn
+	owner, before := &turn{header: header{Source: ByMove, Label: label}}, r.last
+	var caller *tool
+	if byAgent {
+		caller = r.runningOn("", nil)
+		for _, t := range r.running {
+			if t.moves {
+				caller, owner = t, t.turn
+			}
 		}
 	}
-	return r.apply(ctx, owner, plan)
+	err := r.apply(ctx, owner, plan)
+	if err == nil && caller != nil {
+		r.untoldOf(caller.actor).addRetitled(changesBetween(before, r.last))
+	}
+	return err
 }
 
 // Recover rolls back a move or undo that was cut short.
@@ -57,7 +65,11 @@ func (r *Recorder) recordPlan(ctx context.Context, owner *turn, plan []rewrite.S
 	planned := plannedBy(plan)
 	r.attribute(slices.DeleteFunc(slices.Clone(changes), planned), nil)
 	changes = slices.DeleteFunc(changes, func(c graph.Change) bool { return !planned(c) })
-	r.write(owner, entry{Steps: stepsOf(changes, movedBy(plan, changes), r.last), Call: id, Ended: id})
+	moves := movedBy(plan, changes)
+	for _, u := range r.untold {
+		u.follow(moves, r.last.Whole())
+	}
+	r.write(owner, entry{Steps: stepsOf(changes, moves, r.last), Call: id, Ended: id})
 }
 
 // settlePlan says whether a plan that was cut short is recorded. If it is not,

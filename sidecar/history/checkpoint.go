@@ -80,11 +80,12 @@ func (r *Recorder) attribute(changes []graph.Change, ending *tool) {
 // runningOn picks among the tools that may change the file: the one that is
 // ending, else the newest, since an older one may have been interrupted.
 func (r *Recorder) runningOn(file string, ending *tool) *tool {
-	if ending != nil && ending.file == file {
+	may := func(t *tool) bool { return t != nil && !t.moves && t.file == file }
+	if may(ending) {
 		return ending
 	}
 	for _, t := range slices.Backward(r.running) {
-		if t.file == file {
+		if may(t) {
 			return t
 		}
 	}

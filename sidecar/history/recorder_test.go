@@ -2,9 +2,11 @@ package history
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
+	"vaultlink/sidecar/rewrite"
 	"vaultlink/sidecar/settings"
 )
 
@@ -29,6 +31,31 @@ func TestABreakMendedInTheSameBatchIsNotTold(t *testing.T) {
 	r.write("P.md", "# Dangers\n")
 	r.wantReport(first.send("PostToolUse"))
 	r.wantReport(a.edit("A.md", "[[P#Dangers]] [[Q]]\n"))
+}
+
+func TestAMoveHidesNoBreak(t *testing.T) {
+	r := newRig(t, files{"P.md": "# Risks\n", "Q.md": "q", "H.md": "# See [[Q]]\n", "A.md": "[[P#Risks]] [[H#See Q]]"})
+	a := r.prompt("s", "go")
+	move := func(plan ...rewrite.Step) { r.must(r.Move(t.Context(), "move", true, plan)) }
+	r.wantReport(a.bash(func() {
+		r.write("P.md", "# Dangers\n")
+		move(rewrite.Write("A.md", "[[P#Risks]] [[H#See Q]]", "[[O#Risks]] [[H#See Q]]"), rewrite.Rename("P.md", "O.md"))
+	}), "broke 1 link ", `"Risks" in O.md is now "Dangers"`)
+	r.wantReport(a.bash(func() {
+		move(rewrite.Write("H.md", "# See [[Q]]\n", "# See [[R]]\n"), rewrite.Rename("Q.md", "R.md"))
+	}), "broke 1 link ", "[[H#See Q]]")
+}
+
+func TestWhatFollowedAnInterruptedCommandMayBeTheUsers(t *testing.T) {
+	r := newRig(t, linked)
+	a := r.prompt("s", "go")
+	if report := a.bash(func() { r.rm("P.md"); r.wantTurns("go: deleted P.md?") }); strings.Contains(report, mayBeTheUsers) {
+		t.Errorf("the command did end, but the report is %q", report)
+	}
+	a.begin("Bash", "")
+	r.rm("Q.md")
+	a.base.PromptID = "next"
+	r.wantReport(a.send("UserPromptSubmit"), "Q.md is gone", mayBeTheUsers)
 }
 
 func TestAReportWaitsForAHookThatCanDeliverIt(t *testing.T) {

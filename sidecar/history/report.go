@@ -15,7 +15,11 @@ import (
 type untold struct {
 	before  map[string]*graph.File // nil where there was no file
 	summary string                 // of a report that was too slow for its hook
+	// uncertain says that some of it followed a command that reported no end.
+	uncertain bool
 }
+
+const mayBeTheUsers = "A command never reported its end, so some of these changes may be the user's own. Ask before you reverse one."
 
 func (r *Recorder) untoldOf(a actor) *untold {
 	if r.untold[a] == nil {
@@ -27,6 +31,30 @@ func (r *Recorder) untoldOf(a actor) *untold {
 func (u *untold) add(path string, before *graph.File) {
 	if _, known := u.before[path]; !known {
 		u.before[path] = before
+	}
+}
+
+// follow takes the earlier texts along with a move that mended the links to them.
+func (u *untold) follow(moves map[string]string, now *graph.Snapshot) {
+	for from, to := range moves {
+		before, changed := u.before[from]
+		if _, taken := u.before[to]; !changed || taken {
+			continue
+		}
+		if delete(u.before, from); before != nil {
+			before = before.At(now.File(to).DiskPath())
+		}
+		u.before[to] = before
+	}
+}
+
+// addRetitled takes the one way in which a link-keeping move can break a link:
+// by rewriting another link that stands in a heading.
+func (u *untold) addRetitled(changes []graph.Change) {
+	for _, c := range changes {
+		if c.Before != nil && c.After != nil && c.Before.Note != nil && c.After.Note != nil && !damage.SameHeadings(c.Before.Note, c.After.Note) {
+			u.add(c.Path, c.Before)
+		}
 	}
 }
 
@@ -55,7 +83,7 @@ func (r *Recorder) handOver(subagent actor) {
 	for path, before := range left.before {
 		main.add(path, before)
 	}
-	main.summary = cmp.Or(main.summary, left.summary)
+	main.summary, main.uncertain = cmp.Or(main.summary, left.summary), main.uncertain || left.uncertain
 	delete(r.untold, subagent)
 }
 
@@ -79,5 +107,9 @@ func (r *Recorder) report(ctx context.Context, a actor) string {
 		u.summary = strings.TrimSpace(u.summary + "\n" + report.Summary())
 		clear(u.before)
 	}
-	return strings.TrimSpace(u.summary + "\n" + report.Text())
+	text := strings.TrimSpace(u.summary + "\n" + report.Text())
+	if text != "" && u.uncertain {
+		text += "\n" + mayBeTheUsers
+	}
+	return text
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	claudeplugin "vaultlink/assets/claude-plugin"
 	"vaultlink/graph"
 )
 
@@ -23,7 +24,7 @@ type tool struct {
 	turn    *turn
 	started time.Time
 	file    string // the only file that it may change; "" if it may change any
-	moves   bool   // it is our own moveNote or renameHeading
+	moves   bool   // it is our own moveNote or renameHeading, and owns only its plan
 	ended   bool
 	pending bool // steps are stored that wait for its end
 
@@ -45,8 +46,8 @@ func (r *Recorder) newTool(e Event) *tool {
 			return nil
 		}
 	default:
-		ours := strings.Contains(e.Tool, "vaultlink__")
-		t.moves = ours && (strings.HasSuffix(e.Tool, "__moveNote") || strings.HasSuffix(e.Tool, "__renameHeading"))
+		name, ours := strings.CutPrefix(e.Tool, claudeplugin.ToolPrefix)
+		t.moves = ours && (name == "moveNote" || name == "renameHeading")
 		if !strings.HasPrefix(e.Tool, "mcp__") || ours && !t.moves {
 			return nil
 		}
@@ -121,8 +122,12 @@ func (r *Recorder) abandon(ctx context.Context, match func(*tool) bool) {
 
 func (r *Recorder) drop(match func(*tool) bool) {
 	for _, t := range r.running {
-		if match(t) {
-			r.release(t)
+		if !match(t) {
+			continue
+		}
+		r.release(t)
+		if u := r.untold[t.actor]; u != nil && t.pending && !t.ended {
+			u.uncertain = true
 		}
 	}
 	r.setRunning(slices.DeleteFunc(r.running, match))

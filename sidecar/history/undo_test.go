@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	claudeplugin "vaultlink/assets/claude-plugin"
 	"vaultlink/sidecar/rewrite"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
@@ -182,13 +183,18 @@ func TestMovesAndUndosAreTurnsOfTheirOwnButAToolsMoveIsItsAgents(t *testing.T) {
 	r := newRig(t, files{"d/A.md": "a", "B.md": "b"})
 	a := r.prompt("s", "go")
 	a.bash(func() {
-		r.must(r.Move(t.Context(), "d to e", []rewrite.Step{rewrite.Rename("d", "e")}))
+		r.must(r.Move(t.Context(), "d to e", true, []rewrite.Step{rewrite.Rename("d", "e")}))
 		r.undo(0)
 	})
-	call := a.begin("mcp__plugin_vaultlink_vaultlink__moveNote", "")
-	r.must(r.Move(t.Context(), "B to C", []rewrite.Step{rewrite.Rename("B.md", "C.md")}))
+	call := a.begin(claudeplugin.ToolPrefix+"moveNote", "")
+	r.write("Synced.md", "while it waits for permission")
+	r.must(r.Move(t.Context(), "the user's", false, []rewrite.Step{rewrite.Rename("d/A.md", "A.md")}))
+	r.must(r.Move(t.Context(), "B to C", true, []rewrite.Step{rewrite.Rename("B.md", "C.md")}))
 	call.finish()
-	r.wantTurns("go: moved C.md", "undo of turn 1: moved d/A.md", "d to e: moved e/A.md")
+	call = a.begin(claudeplugin.ToolPrefix+"searchNotes", "")
+	r.rm("Synced.md")
+	call.finish()
+	r.wantTurns("go: moved C.md", "the user's: moved A.md", "undo of turn 1: moved d/A.md", "d to e: moved e/A.md")
 }
 
 func TestAnAgentIsToldOfNoPrivateNote(t *testing.T) {

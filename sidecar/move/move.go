@@ -29,7 +29,7 @@ type Mover struct {
 	// SaveAll has the editor save its unsaved notes.
 	SaveAll func(context.Context)
 	// Apply carries out a plan whole or not at all, and records it for undo.
-	Apply func(ctx context.Context, label string, plan []rewrite.Step) error
+	Apply func(ctx context.Context, label string, byAgent bool, plan []rewrite.Step) error
 
 	mu sync.Mutex // a plan holds only for the vault that it was made from
 }
@@ -197,7 +197,7 @@ func (m *Mover) carryOut(ctx context.Context, p *plan, in Request) error {
 		}
 	}
 	if err == nil && len(steps) > 0 {
-		err = m.Apply(ctx, label, steps)
+		err = m.Apply(ctx, label, in.ForAgent, steps)
 	}
 	if err != nil && hidden {
 		return errHiddenCause
