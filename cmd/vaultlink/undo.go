@@ -56,8 +56,8 @@ func undoRequest(args []string) (history.UndoRequest, error) {
 			request.Turn = turn
 			continue
 		}
-		// A name that leads nowhere from here is taken as `changes` prints it.
-		if _, err := os.Lstat(arg); err == nil {
+		// A name that leads nowhere from here is taken as `changes` prints it, unless it starts with ./ or ../.
+		if _, err := os.Lstat(arg); err == nil || strings.HasPrefix(filepath.ToSlash(arg), "./") || !filepath.IsLocal(arg) {
 			if arg, err = filepath.Abs(arg); err != nil {
 				return request, err
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"vaultlink/graph"
 )
@@ -115,6 +116,8 @@ func (r *Recorder) reversals(id int, all, chosen []thread, in UndoRequest) []*re
 		case !v.acts():
 		case isUnsaved:
 			v.leave("it has unsaved text in Obsidian; save it and undo again")
+		case v.rewrites() && v.now.mode != 0 && v.now.mode&0o200 == 0:
+			v.leave("it is read-only; make it writable and undo again")
 		case in.ForAgent && v.now != nil && v.then != nil && view.Private(v.now.file()) && !view.Private(v.then.file()):
 			v.leave("only the user may make a private note public")
 		}
@@ -133,6 +136,10 @@ func leaveBlocked(reversals []*reversal, now *graph.Snapshot) {
 	for again := true; again; {
 		again = false
 		taken := map[string]bool{} // where that differs from now
+		isTaken := func(path string) bool {
+			is, known := taken[path]
+			return is || !known && now.File(path) != nil
+		}
 		for _, v := range reversals {
 			if v.relocates() && v.now != nil {
 				taken[v.now.path] = false
@@ -142,8 +149,9 @@ func leaveBlocked(reversals []*reversal, now *graph.Snapshot) {
 			if !v.relocates() || v.then == nil {
 				continue
 			}
-			if is, known := taken[v.then.path]; is || !known && now.File(v.then.path) != nil {
-				v.leave("another file is now at " + v.then.path)
+			needed := append(foldersOf(v.then.path), v.then.path)
+			if i := slices.IndexFunc(needed, isTaken); i >= 0 {
+				v.leave("another file is now at " + needed[i])
 				again = true
 			} else {
 				taken[v.then.path] = true

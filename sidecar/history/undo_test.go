@@ -161,6 +161,21 @@ func TestUndoSaysWhatItCannotRestore(t *testing.T) {
 	r.wantFiles(files{"edited.png": "333", "new.pdf": "4444"})
 }
 
+func TestAFileThatCannotBeWrittenCostsOnlyItself(t *testing.T) {
+	r := newRig(t, files{"Locked.md": "a", "D/In.md": "in", "K.md": "k"})
+	r.prompt("s", "go").bash(func() {
+		r.write("Locked.md", "b")
+		r.must(os.Chmod(r.vault.Abs("Locked.md"), 0o444))
+		r.rm("D")
+		r.write("D", "x")
+		r.rm("K.md")
+	})
+	r.wantLeft(r.undo(0), files{"Locked.md": "read-only", "D/In.md": "another file is now at D", "D": "not removed"})
+	r.must(os.Chmod(r.vault.Abs("Locked.md"), 0o644))
+	r.undo(1, "Locked.md")
+	r.wantFiles(files{"Locked.md": "a", "D": "x", "K.md": "k"})
+}
+
 func TestUndoNeverLosesUnsavedText(t *testing.T) {
 	r := newRig(t, files{"A.md": "a\nb\n"})
 	r.prompt("s", "go").bash(func() { r.write("A.md", "A\nb\n"); r.write("New.md", "n") })
