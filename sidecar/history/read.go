@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 var errDamagedText = errors.New("its text in the history is damaged")
@@ -58,6 +60,11 @@ func (s *store) read(id int) (record, error) {
 	for _, l := range lines {
 		l.uncertain = !r.ended[l.Call]
 		r.steps = append(r.steps, l.step)
+	}
+	for _, v := range thread(r.steps).versions() {
+		if v.Bytes != nil {
+			v.Path, v.Disk = norm.NFC.String(string(v.Bytes)), string(v.Bytes)
+		}
 	}
 	return r, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
+	"unicode/utf8"
 
 	"vaultlink/graph"
 )
@@ -19,7 +20,8 @@ type step struct {
 // A version is a file at one moment.
 type version struct {
 	Path    string      `json:"path"`
-	Disk    string      `json:"disk,omitempty"` // the path as spelled on the disk, if that differs
+	Disk    string      `json:"disk,omitempty"`  // the path as spelled on the disk, if that differs
+	Bytes   []byte      `json:"bytes,omitempty"` // that spelling, if it is not UTF-8, which JSON would alter
 	Mode    fs.FileMode `json:"mode,omitempty"`
 	Private bool        `json:"private,omitempty"`
 	Text    *text       `json:"text,omitempty"` // nil if the content is not kept
@@ -41,6 +43,9 @@ func versionOf(f *graph.File, v *graph.View) *version {
 	made := &version{Path: f.Path, Mode: fs.FileMode(f.Stamp.Mode).Perm(), Private: v.Private(f)}
 	if f.DiskPath() != f.Path {
 		made.Disk = f.DiskPath()
+	}
+	if !utf8.ValidString(f.DiskPath()) {
+		made.Bytes = []byte(f.DiskPath())
 	}
 	if f.Note != nil {
 		made.Text = &text{Sum: checksum(f.Note.Text), Size: int64(len(f.Note.Text)), content: f.Note.Text}
