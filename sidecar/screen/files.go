@@ -26,6 +26,7 @@ type reading struct {
 
 	mu     sync.Mutex
 	output *output
+	edges  edges
 	marked bool     // some note has the property
 	public []string // the notes found so
 }
@@ -35,7 +36,7 @@ type reading struct {
 // been read and nothing suggests that the others are private.
 func ByFiles(ctx context.Context, root string, s settings.Settings, request Request) (texts []string, whole bool) {
 	paths, rules := vault.List(ctx, root, s)
-	r := &reading{root: root, rules: rules, output: newOutput(root, request)}
+	r := &reading{root: root, rules: rules, output: newOutput(root, request), edges: newEdges()}
 	likely, others := r.sort(ctx, paths, request.Command)
 	if !each(ctx, likely, r.judge) {
 		return withheld(request.Texts), false
@@ -43,7 +44,7 @@ func ByFiles(ctx context.Context, root string, s settings.Settings, request Requ
 	if whole = each(ctx, others, r.judge); !whole && r.marked {
 		return withheld(request.Texts), false
 	}
-	if r.output.suspects > 0 {
+	if r.output.compareEdges(r.edges); r.output.suspects > 0 {
 		each(ctx, r.public, func(path string) { r.compare(path, false) }) // cut short, it only withholds more
 	}
 	return r.output.screened(), whole
@@ -107,5 +108,7 @@ func (r *reading) compare(diskPath string, private bool) {
 	text, _ := privacy.ReadRegular(filepath.Join(r.root, diskPath), privacy.MaxNote) // nor could the shell read it
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.output.compareText(text, private)
+	if r.output.compareText(text, private); private {
+		r.edges.add(text, 1)
+	}
 }

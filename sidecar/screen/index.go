@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"hash/maphash"
 	"maps"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ type Index struct {
 	private  map[string]*graph.File
 	// lines and words count the private notes' lines, and their names' last words.
 	lines, words tally
+	edges        edges
 }
 
 // Screen gives the request's texts with their markers, or nil if they need none.
@@ -37,6 +37,7 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 			o.compareText(text, true)
 		}
 	}
+	o.compareEdges(x.edges)
 	if slices.ContainsFunc(slices.Collect(maps.Keys(o.mentions)), x.words.has) {
 		for path := range x.private {
 			o.compareName(path, true)
@@ -61,7 +62,7 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 func (x *Index) follow(snapshot *graph.Snapshot, rules *privacy.Rules) {
 	var fresh []*graph.File
 	if rules != x.rules {
-		x.private, x.lines, x.words = map[string]*graph.File{}, newTally(), newTally()
+		x.private, x.lines, x.words, x.edges = map[string]*graph.File{}, newTally(), newTally(), newEdges()
 		fresh = slices.Collect(snapshot.Files())
 	} else {
 		for _, change := range snapshot.ChangesSince(x.snapshot) {
@@ -86,25 +87,9 @@ func (x *Index) follow(snapshot *graph.Snapshot, rules *privacy.Rules) {
 func (x *Index) count(file *graph.File, by int32) {
 	x.words.add(lastWord(file.Path), by)
 	if file.Note != nil {
+		x.edges.add(file.Note.Text, by)
 		for line := range strings.Lines(file.Note.Text) {
 			x.lines.add(trim(line), by)
 		}
-	}
-}
-
-// A tally counts strings by their hashes, which keeps no old text alive.
-type tally struct {
-	seed   maphash.Seed
-	counts map[uint64]int32
-}
-
-func newTally() tally { return tally{maphash.MakeSeed(), map[uint64]int32{}} }
-
-func (t tally) has(text string) bool { return t.counts[maphash.String(t.seed, text)] > 0 }
-
-func (t tally) add(text string, by int32) {
-	key := maphash.String(t.seed, text)
-	if t.counts[key] += by; t.counts[key] == 0 {
-		delete(t.counts, key)
 	}
 }

@@ -108,7 +108,7 @@ func spelling(text, absolute, inVault string) string {
 	before := text[:len(text)-len(spelled)]
 	if folder, inFolder := strings.CutSuffix(before, "/"); inFolder {
 		switch folder[len(strings.TrimRightFunc(folder, isNameRune)):] {
-		case ".", "..", "a", "b": // the last two are git's
+		case ".", "..", "...", "a", "b": // the last three are git's
 			return spelled
 		}
 		// The vault may be reached through a symlink, or be a copy.

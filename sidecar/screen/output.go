@@ -23,12 +23,16 @@ type Request struct {
 }
 
 // holders says which kinds of note have a line.
-type holders struct{ private, public bool }
+type holders struct {
+	private, public bool
+	size            int // of the line
+}
 
 type line struct {
 	text, plain string
 	// readings are the note lines that it could be quoting, longest first.
 	readings []*holders
+	edges    []*holders
 	mentions []*mention
 }
 
@@ -64,7 +68,7 @@ func newOutput(root string, r Request) *output {
 		var lines []line
 		for text := range strings.Lines(text) {
 			plain := withoutEscapes(text)
-			lines = append(lines, line{text, plain, o.addReadings(trim(plain)), o.addMentions(plain)})
+			lines = append(lines, line{text: text, plain: plain, readings: o.addReadings(trim(plain)), mentions: o.addMentions(plain)})
 		}
 		o.texts = append(o.texts, lines)
 	}
@@ -89,13 +93,9 @@ func withoutEscapes(text string) string {
 func (o *output) addReadings(text string) (readings []*holders) {
 	add := func(text string) {
 		// A rule or a brace tells nothing, and is common in other output.
-		if !strings.ContainsFunc(text, isLetterOrDigit) {
-			return
+		if strings.ContainsFunc(text, isLetterOrDigit) {
+			readings = append(readings, o.readingOf(text))
 		}
-		if o.readings[text] == nil {
-			o.readings[text], o.lengths[len(text)%len(o.lengths)] = &holders{}, true
-		}
-		readings = append(readings, o.readings[text])
 	}
 	add(text)
 	for i, label := range labels() {
@@ -108,6 +108,13 @@ func (o *output) addReadings(text string) (readings []*holders) {
 		}
 	}
 	return readings
+}
+
+func (o *output) readingOf(text string) *holders {
+	if o.readings[text] == nil {
+		o.readings[text], o.lengths[len(text)%len(o.lengths)] = &holders{size: len(text)}, true
+	}
+	return o.readings[text]
 }
 
 // compareText notes which of the output's lines a note holds.
@@ -170,7 +177,7 @@ func (o *output) betrays(l line) bool {
 			return !held.public
 		}
 	}
-	return false
+	return slices.ContainsFunc(l.edges, func(held *holders) bool { return !held.public })
 }
 
 func trim(line string) string { return strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")) }

@@ -21,6 +21,9 @@ var notes = map[string]string{
 	"Salary review.md":   "---\nprivate: true\n---\n我的工资是秘密\n",
 	"Café.md":            "---\nprivate: yes\n---\n",
 	"TODO.md":            "---\nprivate: true\n---\n",
+	"Journal/Tuesday.md": "ran ten miles\nand felt fine",
+	"Journal/Friday.md":  "a shared ending",
+	"Public.md":          "a shared ending\nand felt fine, said the paper",
 	"README.md":          "- shared line\n- milk\n",
 	"Work/Old Monday.md": "a public line\n",
 }
@@ -58,10 +61,12 @@ func TestLines(t *testing.T) {
 		"./Journal/Monday.md:9:anything", "Journal/Monday.md-9-anything", `Journal\Monday.md`, "Monday.md",
 		filepath.Join(root, "Salary review.md"), "/link/Journal/Monday.md", "-rw-r--r-- 1 me me 9 Jan 1 'Salary review.md'",
 		"Old Monday.md  Monday.md", "+++ b/TODO.md", `{"path":"Journal/README.md"}`, "Cafe\u0301.md", "Journal/scan.pdf",
-		` M "Caf\303\251.md"`)
+		` M "Caf\303\251.md"`, " .../Monday.md | 2 +-",
+		"and felt fine# Next note", "     2\tand felt fine== Next.md ==", "public\ufeffran ten miles", "publicabout the journal# Next")
 	check(root, false,
 		"- shared line", "./README.md:1:- shared line", "- milk", "README.md", "Work/Old Monday.md:a public line",
-		"Old Monday.md", "---", "}", "", "review.md", "NotMonday.md", "Monday.mdx", "docs/TODO.md", "error: saw the doctor")
+		"Old Monday.md", "---", "}", "", "review.md", "NotMonday.md", "Monday.mdx", "docs/TODO.md", "error: milk",
+		"and felt fine, said the paper", "a shared ending# Next", "ran ten miles a day", "so and felt fine")
 	check(filepath.Join(root, "Journal"), true, "./README.md:x", "../TODO.md")
 	check(filepath.Join(root, "Journal"), false, "../README.md")
 	check(repository, false, "TODO.md", " M ./TODO.md")

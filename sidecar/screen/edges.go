@@ -1,0 +1,78 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+)
+
+// minEdge is the size in bytes of the shortest edge. A shorter one would begin or
+// end too many innocent lines.
+const minEdge = 8
+
+// edges are the private notes' first and last lines. Obsidian ends a note with
+// no line break, so `cat` runs its last line together with the next one's first.
+type edges struct {
+	firsts, lasts, wholes tally
+	sizes                 map[[minEdge]byte][]int // by how they start
+}
+
+func newEdges() edges {
+	return edges{newTally(), newTally(), newTally(), map[[minEdge]byte][]int{}}
+}
+
+func (e edges) add(note string, by int32) {
+	first, _, broken := strings.Cut(note, "\n")
+	if !broken {
+		e.addTo(e.wholes, note, by)
+		return
+	}
+	e.addTo(e.firsts, first, by)
+	e.addTo(e.lasts, note[strings.LastIndexByte(note, '\n'):], by)
+}
+
+func (e edges) addTo(kind tally, text string, by int32) {
+	if text = trim(text); len(text) < minEdge || !strings.ContainsFunc(text, isLetterOrDigit) {
+		return
+	}
+	kind.add(text, by)
+	if key := startOf(text); !slices.Contains(e.sizes[key], len(text)) {
+		e.sizes[key] = append(e.sizes[key], len(text))
+	}
+}
+
+func startOf(text string) (start [minEdge]byte) {
+	copy(start[:], text)
+	return start
+}
+
+// in gives the edges that a line holds where `cat` could have put them.
+func (e edges) in(l *line) (found []string) {
+	for rest := trim(l.plain); len(rest) >= minEdge; rest = rest[1:] {
+		for _, size := range e.sizes[startOf(rest)] {
+			if size > len(rest) {
+				continue
+			}
+			begins := slices.ContainsFunc(l.readings, func(r *holders) bool { return r.size == len(rest) })
+			if part := rest[:size]; begins && e.lasts.has(part) || size == len(rest) && e.firsts.has(part) || e.wholes.has(part) {
+				found = append(found, part)
+			}
+		}
+	}
+	return found
+}
+
+// compareEdges follows the private notes. Each edge that it finds becomes one
+// more reading of its line, which the public notes may still explain.
+func (o *output) compareEdges(e edges) {
+	for _, lines := range o.texts {
+		for i := range lines {
+			if len(e.sizes) == 0 || len(lines[i].readings) == 0 || lines[i].readings[0].private {
+				continue
+			}
+			for _, edge := range e.in(&lines[i]) {
+				lines[i].edges = append(lines[i].edges, o.readingOf(edge))
+				o.compareText(edge, true)
+			}
+		}
+	}
+}
