@@ -65,6 +65,25 @@ func TestSearchToolsAndKeptOutputAreScreened(t *testing.T) {
 	wantNone(t, last(requests).raw, append(orchardSecrets, "Wages.md")...)
 }
 
+func TestJoinedTrashedAndMonitoredLinesStayPrivate(t *testing.T) {
+	w, root := enabledVault(t, map[string]string{
+		"Daily/1.md": "The neighbour stole it.", "Daily/2.md": "I hate him\nfor that theft.", "Open.md": "A public line.",
+		".trash/Wages.md": orchard["Wages.md"],
+	})
+	w.run("config", "private", "Daily/**")
+	w.serve(root)
+	m := newModel(t)
+	turn := m.script("search", callBash("cat Open.md Daily/*.md Open.md; echo; cat Open.md"), callBash("grep -r crowns ."),
+		callTool("ToolSearch", object{"query": "select:Monitor"}),
+		callTool("Monitor", object{"command": "grep -r stole .", "description": "watch", "timeout_ms": 5000, "persistent": false}))
+	w.claudeCommand(m, "-p", "search", "--allowedTools", "Bash,Monitor")
+	requests := turn.seen()
+	wantAll(t, requests[1].news(), screen.Marker, "A public line.")
+	wantAll(t, requests[2].news(), screen.Marker)
+	wantAll(t, requests[4].news(), "cannot screen what Monitor prints")
+	wantNone(t, last(requests).raw, append(orchardSecrets, "that theft")...)
+}
+
 func TestAStuckSidecarBlocksNothing(t *testing.T) {
 	w, root := enabledVault(t, orchard)
 	sidecar := w.serve(root)

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -16,7 +17,8 @@ const (
 		"Do not try another way; if you need it, ask the user."
 	damagedReason = "vaultlink's settings are damaged, so it cannot tell which notes are private. " +
 		"Ask the user to run `vaultlink doctor`."
-	reviewReason = "\"Review every edit\" is on for this vault."
+	monitorReason = "vaultlink cannot screen what Monitor prints for private notes. It does screen a Bash command that runs in the background."
+	reviewReason  = "\"Review every edit\" is on for this vault."
 )
 
 // refusal says why the tool may not touch its file, wherever the agent started.
@@ -37,7 +39,10 @@ func (c *call) refusal() string {
 }
 
 // permission decides for the CLI whether to ask the user, or leaves that to it.
-func (c *call) permission(roots []string) (decision, reason string) {
+func (c *call) permission(ctx context.Context, roots []string) (decision, reason string) {
+	if c.Tool == "Monitor" && c.ToolInput.Command != "" && c.mayPrintPrivate(ctx, roots) {
+		return "ask", monitorReason
+	}
 	if name, ours := strings.CutPrefix(c.Tool, claudeplugin.ToolPrefix); ours {
 		offered, _ := c.Tools(roots[0]) // with none, the CLI asks
 		if slices.ContainsFunc(offered, func(t tools.Tool) bool { return t.Name == name && t.ReadOnly }) {

@@ -72,7 +72,7 @@ func (c *call) answer(ctx context.Context) (out output) {
 	}
 	switch c.Name {
 	case beforeTool:
-		out.Specific.Decision, out.Specific.Reason = c.permission(roots)
+		out.Specific.Decision, out.Specific.Reason = c.permission(ctx, roots)
 	case afterTool:
 		out.Specific.ToolResponse, out.ToUser = c.screen(ctx, roots)
 	}

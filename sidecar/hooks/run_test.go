@@ -99,6 +99,19 @@ func TestPermissions(t *testing.T) {
 	want(t, "another conversation's edit", s.decision("Edit", "Plan.md"), "")
 }
 
+func TestMonitorAsksOnlyWhereSomethingIsPrivate(t *testing.T) {
+	for _, served := range []bool{false, true} {
+		s := newScene(t, map[string]string{"A.md": "output"})
+		if served {
+			live.Start(t, s.root)
+		}
+		monitor := object{"tool_name": "Monitor", "tool_input": object{"command": "tail -f log"}}
+		want(t, "with nothing private", s.send("PreToolUse", monitor).PermissionDecision, "")
+		sidecartest.Write(t, s.root, "A.md", notes["Wages.md"])
+		sidecartest.Await(t, "the question", func() bool { return s.send("PreToolUse", monitor).PermissionDecision == "ask" })
+	}
+}
+
 // stick makes the vault look served, by a sidecar that never answers.
 func stick(t *testing.T, root string) {
 	listener, err := net.Listen("tcp", settings.Address(0))

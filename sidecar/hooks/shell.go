@@ -45,6 +45,14 @@ func (c *call) screen(ctx context.Context, roots []string) (response map[string]
 	return response, toUser
 }
 
+// mayPrintPrivate says whether a command whose output passes no hook could show a private note.
+func (c *call) mayPrintPrivate(ctx context.Context, roots []string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool {
+		texts, _ := c.screenFor(ctx, root, screen.Request{Texts: []string{"output"}, Unseen: true})
+		return texts != nil
+	})
+}
+
 // screenFor asks a vault's sidecar, and if that is dead or slow, its files too.
 func (c *call) screenFor(ctx context.Context, root string, request screen.Request) (texts []string, whole bool) {
 	type verdict struct {

@@ -28,6 +28,7 @@ type reading struct {
 	output *output
 	edges  edges
 	marked bool     // some note has the property
+	found  bool     // some file is private
 	public []string // the notes found so
 }
 
@@ -37,12 +38,15 @@ type reading struct {
 func ByFiles(ctx context.Context, root string, s settings.Settings, request Request) (texts []string, whole bool) {
 	paths, rules := vault.List(ctx, root, s)
 	r := &reading{root: root, rules: rules, output: newOutput(root, request), edges: newEdges()}
-	likely, others := r.sort(ctx, paths, request.Command)
+	likely, others := r.sort(ctx, append(paths, privateTrash(ctx, root, rules)...), request.Command)
 	if !each(ctx, likely, r.judge) {
 		return withheld(request.Texts), false
 	}
 	if whole = each(ctx, others, r.judge); !whole && r.marked {
 		return withheld(request.Texts), false
+	}
+	if request.Unseen && (r.found || !whole) {
+		return withheld(request.Texts), true
 	}
 	if r.output.compareEdges(r.edges); r.output.suspects > 0 {
 		each(ctx, r.public, func(path string) { r.compare(path, false) }) // cut short, it only withholds more
@@ -98,14 +102,14 @@ func (r *reading) judge(diskPath string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.output.compareName(path, ruled || marked)
-	r.marked = r.marked || marked
+	r.marked, r.found = r.marked || marked, r.found || ruled || marked
 	if isNote && !ruled && !marked {
 		r.public = append(r.public, diskPath)
 	}
 }
 
 func (r *reading) compare(diskPath string, private bool) {
-	text, _ := privacy.ReadRegular(filepath.Join(r.root, diskPath), privacy.MaxNote) // nor could the shell read it
+	text := readNote(r.root, diskPath)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.output.compareText(text, private); private {

@@ -1,10 +1,12 @@
 package screen
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"vaultlink/graph"
 	"vaultlink/sidecar/privacy"
@@ -17,6 +19,7 @@ type Index struct {
 	mu       sync.Mutex
 	snapshot *graph.Snapshot
 	rules    *privacy.Rules
+	trashed  time.Time
 	private  map[string]*graph.File
 	// lines and words count the private notes' lines, and their names' last words.
 	lines, words tally
@@ -27,9 +30,12 @@ type Index struct {
 func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rules, r Request) []string {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.follow(snapshot, rules)
+	x.follow(root, snapshot, rules)
 	if len(x.private) == 0 {
 		return nil
+	}
+	if r.Unseen {
+		return withheld(r.Texts)
 	}
 	o := newOutput(root, r)
 	for text := range o.readings {
@@ -59,11 +65,15 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 	return o.screened()
 }
 
-func (x *Index) follow(snapshot *graph.Snapshot, rules *privacy.Rules) {
+func (x *Index) follow(root string, snapshot *graph.Snapshot, rules *privacy.Rules) {
 	var fresh []*graph.File
-	if rules != x.rules {
+	trashed := trashTime(root)
+	if rules != x.rules || !trashed.Equal(x.trashed) {
 		x.private, x.lines, x.words, x.edges = map[string]*graph.File{}, newTally(), newTally(), newEdges()
 		fresh = slices.Collect(snapshot.Files())
+		for _, path := range privateTrash(context.Background(), root, rules) {
+			fresh = append(fresh, graph.NewFile(path, readNote(root, path), graph.Stamp{}))
+		}
 	} else {
 		for _, change := range snapshot.ChangesSince(x.snapshot) {
 			if old := x.private[change.Path]; old != nil {
@@ -81,7 +91,7 @@ func (x *Index) follow(snapshot *graph.Snapshot, rules *privacy.Rules) {
 			x.count(file, 1)
 		}
 	}
-	x.snapshot, x.rules = snapshot, rules
+	x.snapshot, x.rules, x.trashed = snapshot, rules, trashed
 }
 
 func (x *Index) count(file *graph.File, by int32) {

@@ -20,6 +20,9 @@ type Request struct {
 	Folder string   `json:"folder"` // the shell's
 	// Command tells ByFiles which notes to read first.
 	Command string `json:"-"`
+	// Unseen says that the texts only stand for output that no hook will see. They
+	// are withheld if any file is private.
+	Unseen bool `json:"unseen,omitempty"`
 }
 
 // holders says which kinds of note have a line.

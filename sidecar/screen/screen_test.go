@@ -98,6 +98,24 @@ func TestTheIndexFollowsNotesAndRules(t *testing.T) {
 	check("both deleted", false)
 }
 
+func TestAPrivateNoteInTheTrashStaysPrivate(t *testing.T) {
+	root, s := setUp(t, nil)
+	snapshot, rules := graphtest.Snapshot(nil), privacy.Load(root, s, privacy.Layout{})
+	var index Index
+	r := Request{Texts: []string{"./.trash/Old.md\nsaw the doctor\n./.trash/Open.md:a public line"}, Folder: root}
+	if got := index.Screen(root, snapshot, rules, r); got != nil {
+		t.Errorf("with no trash, got %q", got)
+	}
+	sidecartest.Write(t, root, ".trash/Old.md", "---\nprivate: true\n---\nsaw the doctor\n")
+	sidecartest.Write(t, root, ".trash/Open.md", "a public line\n")
+	byFiles, _ := ByFiles(t.Context(), root, s, r)
+	for _, got := range [][]string{byFiles, index.Screen(root, snapshot, rules, r)} {
+		if strings.Join(got, "") != Marker+"\n"+Marker+"\n./.trash/Open.md:a public line" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestAPrivateNotesDiffIsWithheldWhole(t *testing.T) {
 	root, s := setUp(t, notes)
 	const public = "diff --git a/README.md b/README.md\n--- a/README.md\n+++ b/README.md\n@@ -1 +1 @@\n-old\n"
