@@ -76,7 +76,7 @@ type Finding struct {
 
 // A Diagnostic is a finding in words.
 type Diagnostic struct {
-	Path    string
+	Path    string // as the disk spells it
 	Range   note.Range
 	Code    Code
 	Message string
@@ -154,7 +154,7 @@ func Explain(found []Finding) []Diagnostic {
 		if i == 0 || f.File != found[i-1].File {
 			lines = note.NewMapper(f.File.Note.Text)
 		}
-		diagnostics[i] = Diagnostic{f.File.Path, lines.Range(f.Span), f.Code, f.message()}
+		diagnostics[i] = Diagnostic{f.File.DiskPath(), lines.Range(f.Span), f.Code, f.message()}
 	}
 	return diagnostics
 }

@@ -38,7 +38,7 @@ func (c *Checker) tie(target string, to graph.Resolution) string {
 		return fmt.Sprintf(`Several files match "%s" equally well. Write the full path.`, shown(target))
 	}
 	return fmt.Sprintf(`"%s" may open %s or %s. Write the full path, such as [[%s]].`,
-		shown(target), shown(to.File.Path), shown(to.Rival.Path), shown(strings.TrimSuffix(to.File.Path, ".md")))
+		shown(target), shown(to.File.DiskPath()), shown(to.Rival.DiskPath()), shown(strings.TrimSuffix(to.File.Path, ".md")))
 }
 
 // linkRemedy says how to mend a link to a missing file.

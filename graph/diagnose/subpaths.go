@@ -24,7 +24,7 @@ func (c *Checker) checkSubpath(found *findings, link note.Link, to *graph.File, 
 		if c.shared.Private(to) {
 			return fmt.Sprintf(`The linked note has no %s "%s". Add it, or change the link.`, kind, shown(subpath[1:]))
 		}
-		return fmt.Sprintf(`%s has no %s "%s". %s`, shown(to.Path), kind, shown(subpath[1:]), suggest(to.Note, subpath))
+		return fmt.Sprintf(`%s has no %s "%s". %s`, shown(to.DiskPath()), kind, shown(subpath[1:]), suggest(to.Note, subpath))
 	})
 }
 

@@ -31,7 +31,7 @@ func (b *builder) admitBacklinks(units int) {
 	list := &b.backlinks
 	for ; len(list.waiting) > 0; list.waiting = list.waiting[1:] {
 		backlink := newBacklink(b.view, list.waiting[0], b.options, b.style != pathsOnly)
-		line := backlink.line(b.spell(list.waiting[0].From.Path))
+		line := backlink.line(b.spell(list.waiting[0].From))
 		if len(list.lines) == 0 {
 			line = backlinksTitle + line
 		}
@@ -57,7 +57,7 @@ func (b *builder) addBacklinks() {
 func newBacklink(v *graph.View, from graph.Backlink, o Options, withText bool) Backlink {
 	file := from.From
 	v.Quote(file)
-	backlink := Backlink{Path: o.absolute(file.Path), Name: strings.TrimSuffix(path.Base(file.Path), ".md")}
+	backlink := Backlink{Path: o.Absolute(file), Name: strings.TrimSuffix(path.Base(file.Path), ".md")}
 	if !graph.IsMarkdown(file.Path) {
 		return backlink
 	}
@@ -104,7 +104,7 @@ func Backlinks(v *graph.View, pathOrLink string, limit, offset int, o Options) (
 		return BacklinkPage{}, err
 	}
 	all := v.Backlinks(file.Path)
-	page := BacklinkPage{Total: len(all), Backlinks: []Backlink{}, path: o.absolute(file.Path), offset: offset}
+	page := BacklinkPage{Total: len(all), Backlinks: []Backlink{}, path: o.Absolute(file), offset: offset}
 	all = all[min(offset, len(all)):]
 	for _, from := range all[:min(cmp.Or(limit, DefaultPage), MaxPage, len(all))] {
 		page.Backlinks = append(page.Backlinks, newBacklink(v, from, o, true))

@@ -79,17 +79,17 @@ func (b *builder) write(text string) bool {
 	return true
 }
 
-// spell gives a vault's path as the block shows it.
-func (b *builder) spell(path string) string {
+// spell gives a file's path as the block shows it.
+func (b *builder) spell(file *graph.File) string {
 	if b.style == absolutePaths {
-		path = b.options.absolute(path)
+		return printable(b.options.Absolute(file))
 	}
-	return printable(path)
+	return printable(file.DiskPath())
 }
 
 // about says where a passage is, and lists its note's properties.
 func (b *builder) about(file *graph.File, passage note.Span) {
-	b.write("Note: " + b.spell(file.Path) + "\n")
+	b.write("Note: " + b.spell(file) + "\n")
 	b.addHeadings(file, passage)
 	b.addProperties(file)
 }

@@ -20,8 +20,9 @@ type Options struct {
 	Caps Caps
 }
 
-func (o Options) absolute(path string) string {
-	return filepath.Join(o.Root, filepath.FromSlash(path))
+// Absolute spells a file's path as the disk does: on Linux another Unicode form names another file.
+func (o Options) Absolute(file *graph.File) string {
+	return filepath.Join(o.Root, filepath.FromSlash(file.DiskPath()))
 }
 
 // Context is the graph around a passage. Its fields hold just what its block

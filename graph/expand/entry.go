@@ -87,9 +87,9 @@ func (b *builder) describe(e *entry) {
 		return
 	}
 	b.view.Quote(e.file)
-	absolute := b.options.absolute(e.file.Path)
+	absolute := b.options.Absolute(e.file)
 	e.ResolvedPath = &absolute
-	e.head = "- " + b.spell(e.file.Path)
+	e.head = "- " + b.spell(e.file)
 	var remarks []string
 	if e.subpath != "" {
 		subpath, _ := oneLine(e.subpath, maxLinkText)

@@ -47,7 +47,7 @@ func Notice(v *graph.View, path string, limit int, o Options) string {
 	}
 	o.Caps.Total = limit
 	b := newBuilder(v, o, pathsOnly)
-	b.write("Note: " + b.spell(file.Path) + "\n")
+	b.write("Note: " + b.spell(file) + "\n")
 	b.reserveBacklinks(file, b.room/2)
 	b.addLinks("Links:", target{file: file}.links())
 	b.addBacklinks()

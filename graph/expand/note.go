@@ -63,7 +63,7 @@ func Note(v *graph.View, pathOrLink string, depth, budget int, o Options) (Expan
 	// The text is sure of two thirds, and takes what the context leaves of the rest.
 	room := budget - note.Units(subject.title) - len("\n")
 	o.Caps.Total = room - min(subject.content.units, room*2/3)
-	e := Expanded{Path: o.absolute(file.Path), Context: subject.context(v, depth, o)}
+	e := Expanded{Path: o.Absolute(file), Context: subject.context(v, depth, o)}
 	room -= note.Units(e.Context.Block())
 	body := subject.content.start + "\n"
 	if e.Text, e.Truncated = clip(subject.content.start, room); e.Truncated {
@@ -83,7 +83,7 @@ type subject struct {
 }
 
 func newSubject(file *graph.File, subpath string, budget int, o Options) (subject, error) {
-	s := subject{target: target{file: file, embed: true}, title: printable(o.absolute(file.Path))}
+	s := subject{target: target{file: file, embed: true}, title: printable(o.Absolute(file))}
 	if why := whyUnquotable(file); why != "" {
 		s.title += " (" + why + ")\n"
 		return s, nil
@@ -113,8 +113,8 @@ func (s subject) context(v *graph.View, depth int, o Options) *Context {
 		b.reached = nil
 		for _, from := range reached {
 			q := from.links()
-			q.via = o.absolute(from.file.Path)
-			b.addLinks("Links of "+b.spell(from.file.Path)+":", q)
+			q.via = o.Absolute(from.file)
+			b.addLinks("Links of "+b.spell(from.file)+":", q)
 		}
 	}
 	return b.finish()

@@ -223,3 +223,19 @@ func TestGroupsAndPausingApplyAtOnce(t *testing.T) {
 		t.Errorf("while paused, the user gets %v, the model %v and its shell %v", problems, toModel, toShell)
 	}
 }
+
+func TestPathsAreSpelledAsOnTheDisk(t *testing.T) {
+	const path, twin = "Cafe\u0301.md", "e\u0301/Twin.md"
+	r := start(t, map[string]string{path: "[[#Gone]] [[Twin]]", twin: "", "a/Twin.md": ""})
+	said, err := r.asModel(map[string]any{"uri": path})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var problems []diagnostics.Problem
+	r.Do(t, "check", diagnostics.Request{}, &problems)
+	for _, got := range []string{said, fmt.Sprint(problems)} {
+		if !strings.Contains(got, path+" has no heading") || !strings.Contains(got, twin) || strings.Contains(got, "\u00e9") {
+			t.Errorf("got %+q", got)
+		}
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"vaultlink/graph/diagnose"
 	"vaultlink/sidecar/tools"
 	"vaultlink/sidecar/vault"
@@ -36,7 +38,7 @@ func (s *Service) forModel(ctx context.Context, in arguments) (tools.Result, err
 		problem.Path = s.config.Vault.Abs(d.Path)
 		lines = append(lines, problem.String())
 		uri := scheme + problem.Path
-		if d.Path == asked {
+		if norm.NFC.String(d.Path) == asked {
 			uri = in.URI
 		}
 		reports = withEntry(reports, uri, entryOf(d))

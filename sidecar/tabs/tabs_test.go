@@ -3,6 +3,9 @@ package tabs_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/url"
+	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -82,6 +85,20 @@ func TestTheTabListIsTrueAndLeavesOutPrivateNotes(t *testing.T) {
 	b.plugin.Answer(b.plugin.Next("tabs", nil), openTabs)
 	if err := <-done; err != nil || forModel.Text != note+" (unsaved)\n"+canvas+" (active)" {
 		t.Errorf("the model got %q, %v", forModel.Text, err)
+	}
+}
+
+func TestATabsPathIsSpelledAsOnTheDisk(t *testing.T) {
+	b := newBench(t)
+	sidecartest.Write(t, b.Root, "Cafe\u0301.md", "")
+	got := b.call("getOpenEditors", nil, "tabs", nil, []editor.Tab{{Path: "Caf\u00e9.md"}})
+	var listed struct{ Tabs []struct{ URI string } }
+	if err := json.Unmarshal([]byte(got), &listed); err != nil || len(listed.Tabs) != 1 {
+		t.Fatalf("got %s, %v", got, err)
+	}
+	name, _ := url.PathUnescape(path.Base(listed.Tabs[0].URI))
+	if _, err := os.Stat(filepath.Join(b.Root, name)); err != nil {
+		t.Error(err)
 	}
 }
 
