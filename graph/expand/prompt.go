@@ -1,8 +1,10 @@
 package expand
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"vaultlink/graph"
 	"vaultlink/graph/note"
@@ -17,7 +19,7 @@ func Prompt(v *graph.View, typed string, o Options) string {
 	if !strings.Contains(typed, "[[") {
 		return ""
 	}
-	n := note.Parse(typed)
+	n := note.Parse(asProse(typed))
 	links := slices.DeleteFunc(slices.Clone(n.Links), func(link note.Link) bool { return !meantAsLink(v, n, link) })
 	o.Caps.Total = min(o.Caps.Total, hookLimit)
 	b := newBuilder(v, o, relativePaths)
@@ -38,18 +40,27 @@ func meantAsLink(v *graph.View, n *note.Note, link note.Link) bool {
 	return !looksLikeCode || v.Resolve("", path).File != nil
 }
 
-// Notice tells, in at most limit units, where a note's links lead and what
-// links to it. It is "" if there is nothing to tell.
-func Notice(v *graph.View, path string, limit int, o Options) string {
-	file := v.Read(path)
-	if file == nil {
-		return ""
+// lineStart matches what may stand before a line's text: indentation, and the markers of a quote or a list.
+var lineStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?`)
+})
+
+// hiding matches a wikilink, as group 1, or else a sign that opens math, a
+// comment, HTML, an address or a footnote.
+var hiding = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\[\[(?:\[?[^\[\n])*?\]\])|[$%<(^]`)
+})
+
+// asProse rewrites a prompt so that only fenced and inline code hide a link from
+// the parser. A prompt is no note: its tags, indentation and prices are plain words.
+func asProse(typed string) string {
+	var prose strings.Builder
+	for line := range strings.Lines(plainLines(typed)) {
+		line = line[len(lineStart().FindString(line)):]
+		if line != "\n" && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+			prose.WriteString("x ") // a line that starts with a word opens no block
+		}
+		prose.WriteString(line)
 	}
-	o.Caps.Total = limit
-	b := newBuilder(v, o, pathsOnly)
-	b.write("Note: " + b.spell(file) + "\n")
-	b.reserveBacklinks(file, b.room/2)
-	b.addLinks("Links:", target{file: file}.links())
-	b.addBacklinks()
-	return b.finish().blockIfAny()
+	return hiding().ReplaceAllString(prose.String(), "$1 ")
 }
