@@ -25,6 +25,14 @@ func TestOnlyTypedLinksAreExpanded(t *testing.T) {
 	} {
 		want(t, prompt, strings.Contains(s.prompt(prompt), "ripen"), expanded)
 	}
+	for tag, expanded := range map[string]bool{
+		"task": true, "error-message": true, "commit-message": true, "channels": true,
+		"cross-session-message": false, "non-user-message": false, "teammate-message": false, "channel": false,
+		"background-task-notification": false,
+	} {
+		prompt := fmt.Sprintf("<%s from=\"a\">boom</%[1]s>\nsee [[Pears]]", tag)
+		want(t, prompt, strings.Contains(s.prompt(prompt), "ripen"), expanded)
+	}
 	want(t, "a private note", strings.Contains(s.prompt("![[Wages]]"), "crowns"), false)
 	s.cwd = t.TempDir()
 	want(t, "outside the vault", s.prompt("[[Pears]]"), "")
