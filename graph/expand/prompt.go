@@ -10,9 +10,6 @@ import (
 	"vaultlink/graph/note"
 )
 
-// hookLimit is the most that Claude Code takes from a hook without moving it to a file.
-const hookLimit = 10000
-
 // Prompt gives the block for the wikilinks and embeds typed in a prompt, or ""
 // if it has none.
 func Prompt(v *graph.View, typed string, o Options) string {
@@ -21,7 +18,6 @@ func Prompt(v *graph.View, typed string, o Options) string {
 	}
 	n := note.Parse(asProse(typed))
 	links := slices.DeleteFunc(slices.Clone(n.Links), func(link note.Link) bool { return !meantAsLink(v, n, link) })
-	o.Caps.Total = min(o.Caps.Total, hookLimit)
 	b := newBuilder(v, o, relativePaths)
 	q := embedsFirst("", n, links)
 	q.shared = true

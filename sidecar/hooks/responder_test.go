@@ -38,6 +38,17 @@ func TestOnlyTypedLinksAreExpanded(t *testing.T) {
 	want(t, "outside the vault", s.prompt("[[Pears]]"), "")
 }
 
+func TestAnExpansionStaysWithinWhatTheCLIPassesOn(t *testing.T) {
+	s := newScene(t, map[string]string{"Long.md": strings.Repeat("Many words. ", 2000)})
+	sidecar := live.Start(t, s.root)
+	for _, name := range []string{"cap-total", "cap-embed"} {
+		sidecar.Do(t, "set", object{"name": name, "value": "20000"}, nil)
+	}
+	if size := note.Units(s.prompt("![[Long]]")); size < 9000 || size > 10_000 {
+		t.Errorf("the expansion took %d characters", size)
+	}
+}
+
 func TestANoticeComesOnceForEachVersionAndHistory(t *testing.T) {
 	s := newScene(t, notes)
 	sidecar := live.Start(t, s.root)
