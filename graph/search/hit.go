@@ -50,7 +50,7 @@ func (m *matcher) bestPlace(n *note.Note) int {
 			}
 		}
 	}
-	if at := m.indexOfBodyTag(n); m.tag != "" && at >= 0 && !isHidden(n, at) {
+	if at := m.tag.indexInBody(n); at >= 0 && !isHidden(n, at) {
 		return at
 	}
 	for i, r := range n.Body.Of(n.Text) {

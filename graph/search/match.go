@@ -6,8 +6,6 @@ import (
 	"sort"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"vaultlink/graph"
 	"vaultlink/graph/note"
 )
@@ -25,51 +23,64 @@ const (
 )
 
 type matcher struct {
-	terms   []term
-	whole   string // the query as a name
-	tag     string
-	tagTerm term
+	terms    []term
+	termTags []tag    // of each term, the tag that it spells, if any
+	whole    []string // the spellings of the query as a name
+	// withExtension is set when the query holds one. Else "md" would be in every name.
+	withExtension bool
+	tag           tag
 }
 
 func newMatcher(q Query) *matcher {
 	m := &matcher{
-		terms: parseTerms(q.Text),
-		whole: norm.NFC.String(strings.Trim(q.Text, `" `)),
-		tag:   norm.NFC.String(strings.TrimSpace(strings.Trim(q.Tag, "#/ "))),
+		terms:         parseTerms(q.Text),
+		whole:         spellings(strings.Trim(q.Text, `" `)),
+		withExtension: strings.Contains(strings.ToLower(q.Text), ".md"),
+		tag:           newTag(q.Tag),
 	}
-	if m.tag != "" {
-		m.tagTerm = newTerm(m.tag)
+	for _, t := range m.terms {
+		m.termTags = append(m.termTags, t.asTag())
 	}
 	return m
 }
 
 func (m *matcher) score(f *graph.File) score {
 	n := f.Note
-	if n == nil || !graph.IsMarkdown(f.Path) || m.tag != "" && !m.hasTag(n) {
+	if n == nil || !graph.IsMarkdown(f.Path) || m.tag.name != "" && !m.tag.in(n) {
 		return noMatch
 	}
 	name := path.Base(f.Path)
 	names := []string{name[:len(name)-len(".md")]}
+	if m.withExtension {
+		names = append(names, name)
+	}
 	total, aliasesRead := inText, false
-	for _, t := range m.terms {
+	for i, t := range m.terms {
 		at := t.indexVisible(n, 0)
 		// Parsing properties is slow, and an alias can match only if its source does.
-		if !aliasesRead && at >= 0 && at < int(n.Body.Start) && t.in(n.AliasSource()) {
+		// A match in the body rules out only its own spelling there.
+		if !aliasesRead && at >= 0 && (at < int(n.Body.Start) || len(t) > 1) && t.in(n.AliasSource()) {
 			names, aliasesRead = append(names, n.Aliases()...), true
 		}
 		switch {
 		case slices.ContainsFunc(names, t.in):
 			total += inName
 		case at < 0:
-			return noMatch
+			if !m.termTags[i].inProperties(n) {
+				return noMatch
+			}
 		case t.indexInHeadings(n) >= 0:
 			total += inHeading
 		}
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, m.whole) }) {
+	if slices.ContainsFunc(names, m.isWhole) {
 		total += wholeName
 	}
 	return total
+}
+
+func (m *matcher) isWhole(name string) bool {
+	return slices.ContainsFunc(m.whole, func(whole string) bool { return strings.EqualFold(name, whole) })
 }
 
 func (t term) indexInHeadings(n *note.Note) int {
@@ -84,24 +95,4 @@ func (t term) indexInHeadings(n *note.Note) int {
 func isHidden(n *note.Note, at int) bool {
 	i := sort.Search(len(n.Hidden), func(i int) bool { return int(n.Hidden[i].End) > at })
 	return i < len(n.Hidden) && int(n.Hidden[i].Start) <= at
-}
-
-func (m *matcher) hasTag(n *note.Note) bool {
-	return m.indexOfBodyTag(n) >= 0 ||
-		m.tagTerm.in(n.Frontmatter.Of(n.Text)) && slices.ContainsFunc(n.PropertyTags(), m.covers)
-}
-
-func (m *matcher) indexOfBodyTag(n *note.Note) int {
-	for _, tag := range n.BodyTags {
-		if m.covers(tag.Of(n.Text)) {
-			return int(tag.Start)
-		}
-	}
-	return -1
-}
-
-// covers reports whether a tag is the one asked for, or is nested in it.
-func (m *matcher) covers(tag string) bool {
-	tag, size := norm.NFC.String(tag), len(m.tag)
-	return len(tag) >= size && strings.EqualFold(tag[:size], m.tag) && (len(tag) == size || tag[size] == '/')
 }

@@ -52,7 +52,7 @@ func Notes(v *graph.View, q Query) (Page, error) {
 		return Page{}, errors.New("limit or offset is negative; give 0 or more")
 	}
 	m := newMatcher(q)
-	if len(m.terms) == 0 && m.tag == "" {
+	if len(m.terms) == 0 && m.tag.name == "" {
 		return Page{}, errors.New("there is nothing to search for; give some words or a tag")
 	}
 	files := slices.AppendSeq(make([]*graph.File, 0, v.Whole().Notes()), v.Files())

@@ -69,6 +69,35 @@ func TestTags(t *testing.T) {
 	expect(t, v, Query{Tag: "work", Text: "y"}, 1, "a.md:2:#Work/deep y")
 }
 
+func TestATagInTheQueryFindsPropertiesToo(t *testing.T) {
+	v := graphtest.View(map[string]string{
+		"a.md": "#proj x", "b.md": "---\ntags: [Proj/deep]\n---\ny", "c.md": "---\ntags: [project]\nplace: proj\n---\nproj y",
+	})
+	expect(t, v, Query{Text: "#proj"}, 2, "a.md:1:#proj x", "b.md:4:y")
+	expect(t, v, Query{Text: "y #proj"}, 1, "b.md:4:y")
+	expect(t, v, Query{Text: "#"}, 1, "a.md:1:#proj x")
+}
+
+func TestANameWithItsExtension(t *testing.T) {
+	v := graphtest.View(map[string]string{"a.md": "see Plan.md", "My plan.md": "x", "z/Plan.md": "y", "Plans.md": "z"})
+	expect(t, v, Query{Text: "plan.MD"}, 3, "z/Plan.md:1:y", "My plan.md:1:x", "a.md:1:see Plan.md")
+	expect(t, v, Query{Text: "My plan.md"}, 1, "My plan.md:1:x")
+	expect(t, v, Query{Text: "md"}, 1, "a.md:1:see Plan.md")
+}
+
+func TestEitherApostrophe(t *testing.T) {
+	v := graphtest.View(map[string]string{
+		"a.md": "I don't go", "b.md": "I don’t go", "c.md": "---\naliases: [Don’t go]\n---\ndon't", "don’t.md": "x",
+	})
+	for _, word := range []string{"don't", "don’t"} {
+		page, _ := Notes(v, Query{Text: word, Limit: 2})
+		if page.Total != 4 || page.Hits[0].Path != "don’t.md" || page.Hits[1].Path != "c.md" {
+			t.Errorf("%s: %+v", word, page)
+		}
+		expect(t, v, Query{Text: `"I ` + word + `"`}, 2, "a.md:1:I don't go", "b.md:1:I don’t go")
+	}
+}
+
 func TestWhatIsLeftOut(t *testing.T) {
 	s := graphtest.Snapshot(map[string]string{
 		"private.md": "word", "old.md": "word", "comment.md": "%% word %%",

@@ -10,7 +10,7 @@ import (
 	"vaultlink/graph/note"
 )
 
-// term is a word or a quoted phrase, composed and, if that differs, decomposed.
+// term is a word or a quoted phrase, in each of its spellings.
 type term []phrase
 
 // phrase is words with any white space between them, so it may wrap.
@@ -34,7 +34,7 @@ func parseTerms(query string) []term {
 
 func newTerm(text string) term {
 	var t term
-	for _, form := range slices.Compact([]string{norm.NFC.String(text), norm.NFD.String(text)}) {
+	for _, form := range spellings(text) {
 		var p phrase
 		for text := range strings.FieldsSeq(form) {
 			p = append(p, newWord(text))
@@ -42,6 +42,19 @@ func newTerm(text string) term {
 		t = append(t, p)
 	}
 	return t
+}
+
+// spellings gives text composed and decomposed, with straight and with curly
+// apostrophes. Most text has just one, and each costs a pass over the notes.
+func spellings(text string) (forms []string) {
+	for _, text := range []string{text, strings.ReplaceAll(text, "’", "'"), strings.ReplaceAll(text, "'", "’")} {
+		for _, form := range []string{norm.NFC.String(text), norm.NFD.String(text)} {
+			if !slices.Contains(forms, form) {
+				forms = append(forms, form)
+			}
+		}
+	}
+	return forms
 }
 
 // index returns an offset of the term in text[from:], or -1.
