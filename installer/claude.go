@@ -70,9 +70,20 @@ func isOurClaudePlugin(folder string) bool {
 	return json.Unmarshal(data, &manifest) == nil && manifest.Name == claudeplugin.Name
 }
 
-func (j *job) installClaudePlugin(folder string) {
-	if err := j.writeClaudePlugin(folder); err != nil {
-		j.try(fmt.Errorf("the vault is enabled, but the Claude Code plugin is not installed: %w", err))
+// claudePluginFolders lists the recorded folders and, if asked, this environment's.
+func claudePluginFolders(withHere bool) []string {
+	folders := claudePlugins.Paths()
+	if here := ClaudePluginFolder(); withHere && !slices.Contains(folders, here) {
+		folders = append(folders, here)
+	}
+	return folders
+}
+
+func (j *job) installClaudePlugins(withHere bool) {
+	for _, folder := range claudePluginFolders(withHere) {
+		if err := j.writeClaudePlugin(folder); err != nil {
+			j.try(fmt.Errorf("the vault is enabled, but the Claude Code plugin is not installed: %w", err))
+		}
 	}
 }
 
@@ -120,11 +131,7 @@ func copyProgram(from, to string) error {
 }
 
 func (j *job) removeClaudePlugins() {
-	folders := claudePlugins.Paths()
-	if here := ClaudePluginFolder(); !slices.Contains(folders, here) && isOurClaudePlugin(here) {
-		folders = append(folders, here)
-	}
-	for _, folder := range folders {
+	for _, folder := range claudePluginFolders(isOurClaudePlugin(ClaudePluginFolder())) {
 		if err := removeClaudePlugin(folder); err != nil {
 			j.try(fmt.Errorf("cannot remove the Claude Code plugin: %w", err))
 			continue

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"vaultlink/sidecar/settings"
@@ -44,6 +45,19 @@ func TestTheClaudePluginFollowsTheConfigFolderAndTheBinary(t *testing.T) {
 	}
 	do(t, Disable, root)
 	wantTree(t, config, before)
+}
+
+func TestEnableMendsThePluginInEveryConfigFolder(t *testing.T) {
+	newHome(t)
+	root, first := sidecartest.Vault(t, nil), ClaudePluginFolder()
+	do(t, Enable, root)
+	t.Setenv("CLAUDE_CONFIG_DIR", t.TempDir())
+	runFrom(t, "go-build123")
+	if said := do(t, Enable, root); strings.Count(said, "a copy") != 1 {
+		t.Errorf("enable said:\n%s", said)
+	}
+	must(t, CheckClaudePlugin(first))
+	must(t, CheckClaudePlugin(ClaudePluginFolder()))
 }
 
 func TestUnderGoRunThePluginNamesACopyThatLasts(t *testing.T) {

@@ -33,8 +33,11 @@ type job struct {
 	faults   []error
 }
 
+// say tells the user a thing once, however many steps meet it.
 func (j *job) say(format string, arguments ...any) {
-	j.said = append(j.said, fmt.Sprintf(format, arguments...))
+	if sentence := fmt.Sprintf(format, arguments...); !slices.Contains(j.said, sentence) {
+		j.said = append(j.said, sentence)
+	}
 }
 
 // try notes a step's error, and says whether there was none.
@@ -90,7 +93,7 @@ func Enable(root string) (said []string, err error) {
 			j.say("These stay private: %s", strings.Join(globs, ", "))
 		}
 		j.installObsidianPlugin(root)
-		j.installClaudePlugin(ClaudePluginFolder())
+		j.installClaudePlugins(true)
 	})
 }
 
@@ -128,13 +131,8 @@ func (j *job) mendPlugins() {
 	for _, root := range roots {
 		j.mendObsidianPlugin(root)
 	}
-	folders := claudePlugins.Paths()
-	if len(folders) == 0 {
-		folders = []string{ClaudePluginFolder()}
-	}
-	for _, folder := range folders {
-		j.installClaudePlugin(folder)
-	}
+	// The tray may lack the CLAUDE_CONFIG_DIR of the shell that enabled a vault.
+	j.installClaudePlugins(len(claudePlugins.Paths()) == 0)
 }
 
 // EnabledVaults lists the roots of the enabled vaults, in order.
