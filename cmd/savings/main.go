@@ -22,7 +22,7 @@ func main() {
 	if len(os.Args) < 2 {
 		log.Fatal("usage: savings VAULT...")
 	}
-	fmt.Println("| Vault | Selections | Calls by hand | Characters by hand | Characters of context | Context is shorter |")
+	fmt.Println("| Vault | Selections | Calls by hand | Characters by hand | Characters of context | Selections where it is shorter |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|")
 	for _, folder := range os.Args[1:] {
 		costs, err := measureFolder(folder)
