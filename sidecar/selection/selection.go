@@ -86,7 +86,7 @@ func (s Selection) share(view *graph.View, o expand.Options, cursorContext bool)
 	if file == nil {
 		return Shared{}, errWithheld
 	}
-	path := filepath.Join(o.Root, filepath.FromSlash(file.DiskPath()))
+	path := o.Absolute(file)
 	shared := Shared{Text: s.Text, followed: expand.Defuse(s.Text), FilePath: path, FileURL: FileURL(path), Selection: Extent{s.Range, s.empty()}}
 	switch {
 	case file.Note == nil:
