@@ -94,7 +94,7 @@ func (m mender) file(file *graph.File) (Edit, error) {
 		if !ok {
 			return Edit{}, Unspellable{file.Path}
 		}
-		if now != written && mayBeMended && m.doubtful(file.Path, written) {
+		if now != written && (mayBeMended && m.doubtful(file.Path, written) || m.Done && m.movedAlong(file.Path, written)) {
 			now, located, edit.Doubtful = written, "", true
 		}
 		if want[i] = (destination{now, subpath}); now != written {

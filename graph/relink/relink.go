@@ -17,7 +17,7 @@ type Edit struct {
 	Path  string // before any move
 	Text  string
 	Links int // how many were rewritten
-	// Doubtful says that a link was left, since it may have been mended already.
+	// Doubtful says that a link was left, since it may be right as it stands.
 	// If no other was rewritten, Text is empty.
 	Doubtful bool
 	// Located lists the files whose folders a link now spells out, and did not.

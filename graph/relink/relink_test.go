@@ -271,3 +271,32 @@ func TestAHeadingRenamedByHandCanBeNamedAsItsLinksDo(t *testing.T) {
 		t.Errorf("got %q, %v", got["S.md"], err)
 	}
 }
+
+func TestAfterAPlainMvALinkToAFileThatMayHaveMovedTooIsLeft(t *testing.T) {
+	for name, c := range map[string]struct {
+		from, to           string
+		source, text, want string // want is "" if the link is left in doubt
+		others             []string
+	}{
+		"its own link":            {"Alpha/P.md", "x/Done/P.md", "x/Done/P.md", "[[N]]", "", []string{"x/Done/N.md", "Beta/N.md"}},
+		"its link with a folder":  {"Alpha/P.md", "x/Done/P.md", "x/Done/P.md", "![](i/f.png)", "", []string{"x/Done/i/f.png", "Beta/i/f.png"}},
+		"a link from beside it":   {"Alpha/P.md", "x/Done/P.md", "x/Done/S.md", "[[P]]", "", []string{"Beta/P.md"}},
+		"a link to one above it":  {"A/sub/P.md", "x/y/Done/sub/P.md", "S.md", "[[P]]", "", []string{"x/y/Done/P.md"}},
+		"its target stayed":       {"Alpha/P.md", "x/Done/P.md", "x/Done/P.md", "[[N]]", "[[Alpha/N]]", []string{"x/Done/N.md", "Alpha/N.md"}},
+		"its target is far away":  {"Alpha/P.md", "x/Done/P.md", "x/Done/P.md", "[[N]]", "[[Alpha/i/N]]", []string{"B/N.md", "Alpha/i/N.md"}},
+		"a link that it captured": {"Alpha/P.md", "x/P.md", "S.md", "[[P]]", "[[Bet/P]]", []string{"Bet/P.md"}},
+	} {
+		stamp := graph.Stamp{ModTime: 1, ChangeTime: 5} // each is known to be older than the move
+		vault := []*graph.File{graph.NewFile("Z.md", "[[/"+c.from+"]]", stamp)}
+		for _, other := range append(c.others, c.to) {
+			vault = append(vault, graph.NewFile(other, "", stamp))
+		}
+		now := graph.Build(append(vault, graph.NewFile(c.source, c.text, stamp)), graph.Options{})
+		move := relink.Move{From: c.from, To: c.to, Done: true}
+		got, err := move.Mend(relink.Move{From: c.to, To: c.from}.Apply(now), now)
+		got = slices.DeleteFunc(got, func(e relink.Edit) bool { return e.Path == "Z.md" && e.Links == 1 })
+		if err != nil || len(got) != 1 || got[0].Text != c.want || got[0].Doubtful != (c.want == "") {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}

@@ -23,8 +23,8 @@ type Outcome struct {
 	Links int       `json:"links"`
 	Total int       `json:"total"`
 	Notes []Changed `json:"notes"`
-	// Doubtful lists the notes with a link that may or may not have been
-	// mended since a plain mv, and was left.
+	// Doubtful lists the notes with a link that may or may not be right after a
+	// plain mv, and was left.
 	Doubtful []string `json:"doubtful,omitempty"`
 	// Private counts the changed notes that are not listed because they are private.
 	Private int `json:"private,omitempty"`
@@ -98,7 +98,7 @@ func (o Outcome) Text(show func(string) string) string {
 		say("  %s, not named", expand.Count(o.Private, "private note"))
 	}
 	for _, path := range o.Doubtful {
-		say("Check %s: a link in it is right if it was mended after the move, and wrong if not.", show(path))
+		say("Check %s: a link in it is right if it was mended after the move, or if both its ends moved together, and wrong if not.", show(path))
 	}
 	if o.MadePublic > 0 {
 		say("%s %s public: no private glob or deny rule covers the new place.", verb("This made", "This would make"), expand.Count(o.MadePublic, "private file"))
