@@ -27,9 +27,7 @@ func moveCommand() *cobra.Command {
 			if request.To, err = filepath.Abs(args[1]); err != nil {
 				return err
 			}
-			if args[1] != "" && os.IsPathSeparator(args[1][len(args[1])-1]) {
-				request.To += string(filepath.Separator)
-			}
+			request.From, request.To = request.From+move.TrailingSlash(args[0]), request.To+move.TrailingSlash(args[1])
 			var outcome move.Outcome
 			if err := sidecar.Do(cmd.Context(), root, "move", request, &outcome); err != nil {
 				return err

@@ -61,3 +61,11 @@ func TestMoveInAFolderThatIsNoVault(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestMoveTakesATrailingSlashToMeanAFolder(t *testing.T) {
+	sidecartest.Home(t)
+	t.Chdir(sidecartest.Vault(t, map[string]string{"Proj.md": "", "Work/a.md": "", "I.md": "[[Proj/a]]"}))
+	if out, err := runMove(t, "Proj/", "Work"); err != nil || !strings.Contains(out, "I.md: 1") {
+		t.Errorf("got %s%v", out, err)
+	}
+}

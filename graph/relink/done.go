@@ -1,6 +1,7 @@
 package relink
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -43,4 +44,26 @@ func earliestMoveTime(files []*graph.File) (earliest int64) {
 func partlyDoubtful(edits []Edit) bool {
 	return slices.ContainsFunc(edits, func(e Edit) bool { return e.Links > 0 }) &&
 		slices.ContainsFunc(edits, func(e Edit) bool { return e.Doubtful })
+}
+
+// LeftLinksBehind says whether links still spell the folder From on their way to
+// a file that is now in To. That is the sign that the one became the other.
+func (m Move) LeftLinksBehind(now *graph.Snapshot) bool {
+	whole, last := strings.ToLower("/"+m.From+"/"), strings.ToLower("/"+path.Base(m.From)+"/")
+	seen := map[string]bool{}
+	for file := range now.Under(m.To) {
+		name := path.Base(file.Path)
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		for ref := range now.LinksNamed(name) {
+			written, _ := ref.From.Note.Target(ref.Link)
+			spelled := "/" + strings.ToLower(written)
+			if strings.HasPrefix(spelled, whole) || strings.Contains(spelled, last) && now.Resolve(ref.From.Path, written).File == nil {
+				return true
+			}
+		}
+	}
+	return false
 }

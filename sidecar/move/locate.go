@@ -29,13 +29,19 @@ func (m *Mover) locate(s *graph.Snapshot, givenFrom, givenTo string) (move relin
 	if move.From == "" {
 		return move, errNotShown
 	}
-	into := os.IsPathSeparator(givenTo[len(givenTo)-1]) || m.isFolder(move.To) && !strings.EqualFold(move.From, move.To)
+	folderOnly := TrailingSlash(givenFrom) != ""
+	into := TrailingSlash(givenTo) != "" || m.isFolder(move.To) && !strings.EqualFold(move.From, move.To)
 	if info, err := os.Lstat(m.Vault.Abs(move.From)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return move, fmt.Errorf("%s is a symlink, which may lead elsewhere once moved; move it with mv, then run this move to mend the links", move.From)
 	}
-	from, found := m.existing(s, move.From)
+	from, found := m.existing(s, move.From, folderOnly)
 	if !found {
-		return m.locateDone(s, move, into)
+		return m.locateDone(s, move, into, folderOnly)
+	}
+	if from == move.From+".md" && into {
+		if done, err := m.locateDone(s, move, into, true); err == nil && done.LeftLinksBehind(s) {
+			return move, fmt.Errorf("%s is a note, and also a folder that has gone and still has links into it; write %q for the note, or %q to mend those links", move.From, from, move.From+"/")
+		}
 	}
 	if move.From = from; into {
 		// The folder may be a symlink, so the new place is checked anew.
@@ -49,10 +55,13 @@ func (m *Mover) locate(s *graph.Snapshot, givenFrom, givenTo string) (move relin
 }
 
 // locateDone is for a source that has gone, as after a plain mv.
-func (m *Mover) locateDone(s *graph.Snapshot, move relink.Move, into bool) (relink.Move, error) {
-	to, found := m.existing(s, path.Join(move.To, path.Base(move.From)))
+func (m *Mover) locateDone(s *graph.Snapshot, move relink.Move, into, folderOnly bool) (relink.Move, error) {
+	to, found := m.existing(s, path.Join(move.To, path.Base(move.From)), folderOnly)
 	if !into || !found {
-		to, found = m.existing(s, move.To)
+		to, found = m.existing(s, move.To, folderOnly)
+	}
+	if graph.IsMarkdown(move.From) && !folderOnly && s.File(to+".md") != nil && s.File(to) == nil {
+		to += ".md" // not the folder of the note's name
 	}
 	// A folder that stands where a file was sent is no sign that the file got there.
 	if !found || to == "" || s.File(to) == nil && path.Ext(move.From) != "" && path.Ext(to) == "" {
@@ -82,17 +91,26 @@ func (m *Mover) place(given string) (string, error) {
 	return at, err
 }
 
-// existing finds the file or folder at a path.
-func (m *Mover) existing(s *graph.Snapshot, at string) (string, bool) {
-	for _, exact := range []string{at, at + ".md"} {
-		if s.File(exact) != nil {
-			return exact, true
-		}
+// TrailingSlash gives the slash that marks a path as a folder's, if it has one.
+func TrailingSlash(given string) string {
+	if given != "" && os.IsPathSeparator(given[len(given)-1]) {
+		return string(filepath.Separator)
+	}
+	return ""
+}
+
+// existing finds the file or folder at a path, or else the note of that name.
+func (m *Mover) existing(s *graph.Snapshot, at string, folderOnly bool) (string, bool) {
+	if !folderOnly && s.File(at) != nil {
+		return at, true
 	}
 	if m.isFolder(at) {
 		if resolved, err := m.Vault.Rel(at); err == nil {
 			return resolved, true
 		}
+	}
+	if !folderOnly && s.File(at+".md") != nil {
+		return at + ".md", true
 	}
 	return "", false
 }
