@@ -20,38 +20,37 @@ var (
 
 // RenameHeading gives the edits that rename a heading of a note and mend the
 // links to it. If the heading has been renamed already, they only mend the links.
-func RenameHeading(s *graph.Snapshot, file *graph.File, from, to string) ([]Edit, error) {
+func RenameHeading(s *graph.Snapshot, file *graph.File, from, to string) (edits []Edit, already bool, err error) {
 	if to = titleOf(to); note.HeadingKey(to) == "" || strings.ContainsAny(to, "\r\n") {
-		return nil, errNoTitle
+		return nil, false, errNoTitle
 	}
 	index, err := findHeading(file.Note, from)
 	if errors.Is(err, errNoHeading) && note.HeadingKey(from) != "" {
 		if index, err = findHeading(file.Note, to); err == nil {
-			to = file.Note.Headings[index].Title.Of(file.Note.Text)
+			to, already = file.Note.Headings[index].Title.Of(file.Note.Text), true
 			file = graph.NewFile(file.DiskPath(), retitled(file.Note, index, withoutParents(file.Note, titleOf(from))).Text, file.Stamp)
 			s = s.With([]*graph.File{file}, nil)
 		}
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	r := renamer{s, file, index, to, retitled(file.Note, index, to)}
 	if len(r.renamed.Headings) != len(file.Note.Headings) || index >= len(r.renamed.Headings) || r.renamed.Headings[index].Title.Of(r.renamed.Text) != to {
-		return nil, errNoTitle
+		return nil, false, errNoTitle
 	}
 	affected := sources{file.Path: file}
 	affected.addLinking(s, file.Path)
-	var edits []Edit
 	for _, source := range affected.sorted() {
 		edit, err := r.file(source)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		if edit.Text != "" {
 			edits = append(edits, edit)
 		}
 	}
-	return edits, nil
+	return edits, already, nil
 }
 
 // titleOf takes the hashes off a heading as Markdown writes it.

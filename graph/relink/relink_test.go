@@ -181,7 +181,7 @@ func TestAfterAnyMoveEveryLinkLeadsWhereItDid(t *testing.T) {
 
 func renamed(vault files, from, to string) (files, error) {
 	s := graphtest.Snapshot(vault)
-	edits, err := relink.RenameHeading(s, s.File("N.md"), from, to)
+	edits, _, err := relink.RenameHeading(s, s.File("N.md"), from, to)
 	result := maps.Clone(vault)
 	for _, edit := range edits {
 		result[edit.Path] = edit.Text

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,7 +37,12 @@ func (m *Mover) locate(s *graph.Snapshot, givenFrom, givenTo string) (move relin
 	}
 	from, found := m.existing(s, move.From, folderOnly)
 	if !found {
-		return m.locateDone(s, move, into, folderOnly)
+		done, err := m.locateDone(s, move, into, folderOnly)
+		// The slash says into, though mv also takes it after a folder's new name.
+		if err == nil && TrailingSlash(givenTo) != "" && path.Dir(done.To) != cmp.Or(move.To, ".") && !done.LeftLinksBehind(s) {
+			err = fmt.Errorf("%w, or if it was renamed to %s, leave out the last slash", notFound(move.From), done.To)
+		}
+		return done, err
 	}
 	if from == move.From+".md" && into {
 		if done, err := m.locateDone(s, move, into, true); err == nil && done.LeftLinksBehind(s) {
@@ -65,12 +71,16 @@ func (m *Mover) locateDone(s *graph.Snapshot, move relink.Move, into, folderOnly
 	}
 	// A folder that stands where a file was sent is no sign that the file got there.
 	if !found || to == "" || s.File(to) == nil && path.Ext(move.From) != "" && path.Ext(to) == "" {
-		return move, fmt.Errorf("the vault has no file or folder %q; check the path", move.From)
+		return move, notFound(move.From)
 	}
 	if s.File(to) != nil {
 		move.From = withExtension(move.From, to)
 	}
 	return relink.Move{From: move.From, To: to, Done: true}, nil
+}
+
+func notFound(at string) error {
+	return fmt.Errorf("the vault has no file or folder %q; check the path", at)
 }
 
 // place gives the vault-relative path of a name itself. Only its folder is

@@ -57,3 +57,11 @@ func TestAFolderIsToldFromTheNoteOfItsName(t *testing.T) {
 			from: "Proj.md", to: "Work", want: files{"Work.md": "", "Work/a.md": "", "I.md": "[[Work]]"}},
 	})
 }
+
+func TestAMistypedSourceIsNotTakenForTheFolderThatItWasSentInto(t *testing.T) {
+	vault := files{"Archive/a.md": "", "I.md": "[[Proj/a]]"}
+	checkReadings(t, map[string]reading{
+		"mistyped":      {vault: vault, from: "Typo", to: "Archive/", refusal: "no file or folder"},
+		"renamed by mv": {vault: vault, from: "Proj/", to: "Archive/", want: files{"Archive/a.md": "", "I.md": "[[Archive/a]]"}},
+	})
+}

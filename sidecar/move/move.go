@@ -168,7 +168,7 @@ func (m *Mover) planHeading(p *plan, in Request) error {
 	if file == nil || file.Note == nil || !graph.IsMarkdown(file.Path) {
 		return fmt.Errorf("the vault has no Markdown note %q; check the path", path)
 	}
-	p.edits, err = relink.RenameHeading(now, file, in.From, in.To)
+	p.edits, p.result.Already, err = relink.RenameHeading(now, file, in.From, in.To)
 	p.result.Path, p.result.From, p.result.To = m.Vault.Abs(file.Path), in.From, in.To
 	return err
 }

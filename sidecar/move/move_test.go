@@ -225,3 +225,19 @@ func TestUndoKeepsLaterEditsOfARenamedNoteWhoseOwnLinksChanged(t *testing.T) {
 	s.Do(t, "undo", nil, nil)
 	wantFiles(t, s.Root, nil, files{"a/Old.md": "Later\n" + sample["a/Old.md"]})
 }
+
+func TestAMendOfNoLinkSaysThatNothingChanged(t *testing.T) {
+	s := start(t)
+	agent := s.Agent(t)
+	for tool, request := range map[string]move.Request{
+		"moveNote":      {From: "Typo.md", To: "Home.md"},
+		"renameHeading": {Path: "a/Old", From: "Typo", To: "Title"},
+	} {
+		var done move.Outcome
+		agent.Ask(tool, request, &done)
+		if text := done.Text(filepath.Base); !strings.Contains(text, "Nothing was changed") || strings.Contains(text, "Renamed") {
+			t.Errorf("%s gave %s", tool, text)
+		}
+	}
+	wantFiles(t, s.Root, nil, nil)
+}

@@ -17,7 +17,7 @@ type Outcome struct {
 	Path   string `json:"path,omitempty"` // the note whose heading is renamed
 	From   string `json:"from"`
 	To     string `json:"to"`
-	// Already says that the files had moved before the request.
+	// Already says that From had gone and To was there before the request.
 	Already bool `json:"already,omitempty"`
 	// Links and Total count the rewritten links and their notes, listed or not.
 	Links int       `json:"links"`
@@ -80,14 +80,20 @@ func (o Outcome) Text(show func(string) string) string {
 	var lines []string
 	say := func(format string, arguments ...any) { lines = append(lines, fmt.Sprintf(format, arguments...)) }
 	switch {
+	case o.Path != "" && o.Already:
+		say("%s has no heading %q and has %q, so only links can be mended.", show(o.Path), o.From, o.To)
 	case o.Path != "":
 		say("%s %q to %q in %s.", verb("Renamed", "Would rename"), o.From, o.To, show(o.Path))
 	case o.Already:
-		say("%s is not there and %s is, so only links are mended.", show(o.From), show(o.To))
+		say("%s is not there and %s is, so only links can be mended.", show(o.From), show(o.To))
 	default:
 		say("%s %s to %s.", verb("Moved", "Would move"), show(o.From), show(o.To))
 	}
-	say("%s %s in %s.", verb("Rewrote", "Would rewrite"), expand.Count(o.Links, "link"), expand.Count(o.Total, "note"))
+	if o.Already && o.Links == 0 {
+		say("Nothing %s changed: no link is known to need it. Check the old name.", verb("was", "would be"))
+	} else {
+		say("%s %s in %s.", verb("Rewrote", "Would rewrite"), expand.Count(o.Links, "link"), expand.Count(o.Total, "note"))
+	}
 	for _, changed := range o.Notes {
 		say("  %s: %d", show(changed.Path), changed.Links)
 	}
