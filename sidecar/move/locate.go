@@ -73,7 +73,8 @@ func (m *Mover) locateDone(s *graph.Snapshot, move relink.Move, into, folderOnly
 	if !found || to == "" || s.File(to) == nil && path.Ext(move.From) != "" && path.Ext(to) == "" {
 		return move, notFound(move.From)
 	}
-	if s.File(to) != nil {
+	// A mv may have changed an attachment's extension from anything.
+	if s.File(to) != nil && (graph.HasText(to) || path.Ext(move.From) == "") {
 		move.From = withExtension(move.From, to)
 	}
 	return relink.Move{From: move.From, To: to, Done: true}, nil
@@ -155,13 +156,4 @@ func (m *Mover) checkFree(s *graph.Snapshot, move relink.Move) error {
 		return nil
 	}
 	return taken
-}
-
-// withExtension keeps a file the kind that it is.
-func withExtension(name, like string) string {
-	extension := path.Ext(like)
-	if strings.EqualFold(path.Ext(name), extension) || !graph.HasText(like) && path.Ext(name) != "" {
-		return name
-	}
-	return name + extension
 }
