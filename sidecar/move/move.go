@@ -50,6 +50,7 @@ type plan struct {
 	move   relink.Move
 	moved  []*graph.File // that are yet to move
 	edits  []relink.Edit
+	writes []write
 	result Outcome
 }
 
@@ -86,8 +87,11 @@ func (m *Mover) run(ctx context.Context, in Request, work func(*plan, Request) e
 		p.view = view.Whole().Public()
 	}
 	err = work(p, in)
-	if bad, ok := errors.AsType[relink.Unspellable](err); ok && p.hides(bad.Path) {
-		err = relink.Unspellable{Path: "a private note"}
+	if bad, ok := errors.AsType[relink.Unspellable](err); ok {
+		err = relink.Unspellable{Path: p.name(bad.Path)}
+	}
+	if err == nil {
+		err = p.planWrites()
 	}
 	if err != nil {
 		return Outcome{}, err
@@ -103,6 +107,14 @@ func (m *Mover) run(ctx context.Context, in Request, work func(*plan, Request) e
 func (p *plan) hides(path string) bool {
 	file := p.view.Whole().File(path)
 	return file != nil && p.view.Private(file)
+}
+
+// name gives what an error may call the file at a path.
+func (p *plan) name(path string) string {
+	if p.hides(path) {
+		return "a private note"
+	}
+	return path
 }
 
 func (m *Mover) planMove(p *plan, in Request) (err error) {
@@ -174,13 +186,10 @@ func (m *Mover) planHeading(p *plan, in Request) error {
 }
 
 func (m *Mover) carryOut(ctx context.Context, p *plan, in Request) error {
-	now, hidden := p.view.Whole(), false
 	var steps []rewrite.Step
-	touched := p.moved
-	for _, edit := range p.edits {
-		if file := now.File(edit.Path); edit.Text != "" && edit.Text != file.Note.Text {
-			steps, touched = append(steps, rewrite.Write(file.DiskPath(), file.Note.Text, edit.Text)), append(touched, file)
-		}
+	touched, hidden := p.moved, false
+	for _, w := range p.writes {
+		steps, touched = append(steps, rewrite.Write(w.file.DiskPath(), w.file.Note.Text, w.text)), append(touched, w.file)
 	}
 	label := "renamed a heading"
 	if in.Path == "" {

@@ -241,3 +241,25 @@ func TestAMendOfNoLinkSaysThatNothingChanged(t *testing.T) {
 	}
 	wantFiles(t, s.Root, nil, nil)
 }
+
+func TestAReadOnlyNoteIsRefusedBeforehand(t *testing.T) {
+	for path, want := range map[string]string{"Home.md": "Home.md is read-only", "Journal/Diary.md": "a private note is read-only"} {
+		t.Run(path, func(t *testing.T) {
+			s := start(t)
+			agent := s.Agent(t)
+			for _, mode := range []os.FileMode{0o444, 0o644} {
+				if err := os.Chmod(filepath.Join(s.Root, path), mode); err != nil {
+					t.Fatal(err)
+				}
+				for _, dryRun := range []bool{true, false} {
+					wantFiles(t, s.Root, nil, nil)
+					_, err := agent.Call("moveNote", move.Request{From: "a/Old.md", To: "x/y/New.md", DryRun: dryRun})
+					if (err != nil) != (mode == 0o444) || err != nil && !strings.Contains(err.Error(), want) {
+						t.Errorf("mode %v, dry run %v: got %v", mode, dryRun, err)
+					}
+				}
+			}
+			wantFiles(t, s.Root, []string{"a/Old.md"}, afterMove)
+		})
+	}
+}
