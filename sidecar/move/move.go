@@ -91,7 +91,7 @@ func (m *Mover) run(ctx context.Context, in Request, work func(*plan, Request) e
 		err = relink.Unspellable{Path: p.name(bad.Path)}
 	}
 	if err == nil {
-		err = p.planWrites()
+		err = m.planWrites(p)
 	}
 	if err != nil {
 		return Outcome{}, err
@@ -189,7 +189,9 @@ func (m *Mover) carryOut(ctx context.Context, p *plan, in Request) error {
 	var steps []rewrite.Step
 	touched, hidden := p.moved, false
 	for _, w := range p.writes {
-		steps, touched = append(steps, rewrite.Write(w.file.DiskPath(), w.file.Note.Text, w.text)), append(touched, w.file)
+		if touched = append(touched, w.file); !w.shared {
+			steps = append(steps, rewrite.Write(w.file.DiskPath(), w.file.Note.Text, w.text))
+		}
 	}
 	label := "renamed a heading"
 	if in.Path == "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"vaultlink/sidecar"
 	"vaultlink/sidecar/move"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
@@ -67,5 +68,30 @@ func TestMovesAndLinkedFolders(t *testing.T) {
 	s.Do(t, "undo", nil, nil)
 	if left := sidecartest.Files(t, shared); len(left) > 0 {
 		t.Errorf("got %q", left)
+	}
+}
+
+func TestHardLinkedNotesAreWrittenOnce(t *testing.T) {
+	for twin, refusal := range map[string]string{"Twin.md": "", "sub/Twin.md": "hard links"} {
+		t.Run(twin, func(t *testing.T) {
+			sidecartest.Home(t)
+			want := files{"A.md": "[[T]]", "T.md": "", "sub/U.md": ""}
+			root := sidecartest.Vault(t, want)
+			if err := os.Link(filepath.Join(root, "A.md"), filepath.Join(root, twin)); err != nil {
+				t.Fatal(err)
+			}
+			want[twin] = want["A.md"]
+			// Beside sub/U.md, the bare new name would lead there.
+			err := sidecar.Do(t.Context(), root, "move", move.Request{From: "T.md", To: "x/U.md"}, nil)
+			if (err != nil) != (refusal != "") || err != nil && !strings.Contains(err.Error(), refusal) {
+				t.Errorf("got %v, want %q", err, refusal)
+			}
+			if refusal == "" {
+				want = files{"A.md": "[[U]]", twin: "[[U]]", "x/U.md": "", "sub/U.md": ""}
+			}
+			if diff := cmp.Diff(want, sidecartest.Files(t, root)); diff != "" {
+				t.Error(diff)
+			}
+		})
 	}
 }
