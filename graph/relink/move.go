@@ -39,11 +39,7 @@ func (m Move) Apply(s *graph.Snapshot) *graph.Snapshot {
 	var put []*graph.File
 	var remove []string
 	for _, file := range m.Files(s) {
-		moved := graph.NewUnread(m.Of(file.Path), file.Stamp, file.Unread)
-		if file.Note != nil {
-			moved = graph.NewFile(moved.Path, file.Note.Text, file.Stamp)
-		}
-		put, remove = append(put, moved), append(remove, file.Path)
+		put, remove = append(put, file.At(m.Of(file.Path))), append(remove, file.Path)
 	}
 	return s.With(put, remove)
 }
