@@ -2,7 +2,6 @@ package damage
 
 import (
 	"path"
-	"strings"
 
 	"vaultlink/graph"
 )
@@ -57,55 +56,5 @@ func Moves(changes []graph.Change) map[string]string {
 			}
 		}
 	}
-	var gone, fresh []*graph.File
-	for _, c := range changes {
-		if c.After == nil && c.Before.Note != nil && moves[c.Path] == "" {
-			gone = append(gone, c.Before)
-		} else if c.Before == nil && c.After.Note != nil && !arrived[c.Path] {
-			fresh = append(fresh, c.After)
-		}
-	}
-	pairEdited(gone, fresh, moves)
 	return moves
-}
-
-// pairEdited adds the notes that were both renamed and edited, as when a title
-// follows the name. Over half of each text must be lines that the two share, and
-// that no other vanished note has.
-func pairEdited(gone, fresh []*graph.File, moves map[string]string) {
-	if len(gone) == 0 || len(fresh) == 0 {
-		return
-	}
-	owners := map[string]*graph.File{} // nil for a line of several notes
-	sizes := map[*graph.File]int{}
-	for _, file := range gone {
-		for line := range linesOf(file) {
-			sizes[file] += len(line)
-			_, taken := owners[line]
-			if owners[line] = file; taken {
-				owners[line] = nil
-			}
-		}
-	}
-	for _, file := range fresh {
-		shared := map[*graph.File]int{}
-		for line := range linesOf(file) {
-			sizes[file] += len(line)
-			shared[owners[line]] += len(line)
-		}
-		delete(shared, nil)
-		for old, size := range shared {
-			if 2*size > max(sizes[old], sizes[file]) && moves[old.Path] == "" {
-				moves[old.Path] = file.Path
-			}
-		}
-	}
-}
-
-func linesOf(file *graph.File) map[string]bool {
-	lines := map[string]bool{}
-	for line := range strings.Lines(file.Note.Text) {
-		lines[strings.TrimSpace(line)] = true
-	}
-	return lines
 }

@@ -93,7 +93,7 @@ func (c Cause) words() (what, remedy string) {
 	target, name, next := oneLine(c.Target), oneLine(strings.TrimPrefix(c.Subpath, "#")), oneLine(c.New)
 	switch {
 	case c.Kind == Deleted:
-		return target + " is gone", "Restore it, or change those links"
+		return target + " is gone", "Restore it, or change those links; if you renamed it, moveNote does that"
 	case c.Kind == Moved, c.Kind == Stranded:
 		return target + " moved to " + next, "Update those links; moveNote, from the old path to the new, does that"
 	case c.Kind == Redirected:
