@@ -3,41 +3,45 @@ package screen
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
-// minEdge is the size in bytes of the shortest edge. A shorter one would begin or
-// end too many innocent lines.
-const minEdge = 8
+// The sizes of edges, in bytes. A short one would be part of too many innocent
+// lines, so it counts only at their ends, and a plain word not at all.
+const (
+	minEdge  = 8
+	longEdge = 20
+)
 
 // edges are the private notes' first and last lines. Obsidian ends a note with
 // no line break, so `cat` runs its last line together with the next one's first.
 type edges struct {
-	firsts, lasts, wholes tally
-	sizes                 map[[minEdge]byte][]int // by how they start
+	firsts, lasts tally
+	sizes         map[[minEdge]byte][]int // by how they start
 }
 
 func newEdges() edges {
-	return edges{newTally(), newTally(), newTally(), map[[minEdge]byte][]int{}}
+	return edges{newTally(), newTally(), map[[minEdge]byte][]int{}}
 }
 
 func (e edges) add(note string, by int32) {
-	first, _, broken := strings.Cut(note, "\n")
-	if !broken {
-		e.addTo(e.wholes, note, by)
-		return
-	}
+	first, _, _ := strings.Cut(note, "\n")
 	e.addTo(e.firsts, first, by)
-	e.addTo(e.lasts, note[strings.LastIndexByte(note, '\n'):], by)
+	e.addTo(e.lasts, note[strings.LastIndexByte(note, '\n')+1:], by)
 }
 
 func (e edges) addTo(kind tally, text string, by int32) {
-	if text = trim(text); len(text) < minEdge || !strings.ContainsFunc(text, isLetterOrDigit) {
+	if text = trim(text); len(text) < minEdge || !strings.ContainsFunc(text, isLetterOrDigit) || isPlainWord(text) {
 		return
 	}
 	kind.add(text, by)
 	if key := startOf(text); !slices.Contains(e.sizes[key], len(text)) {
 		e.sizes[key] = append(e.sizes[key], len(text))
 	}
+}
+
+func isPlainWord(text string) bool {
+	return len(text) < longEdge && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Latin, r) })
 }
 
 func startOf(text string) (start [minEdge]byte) {
@@ -53,7 +57,8 @@ func (e edges) in(l *line) (found []string) {
 				continue
 			}
 			begins := slices.ContainsFunc(l.readings, func(r *holders) bool { return r.size == len(rest) })
-			if part := rest[:size]; begins && e.lasts.has(part) || size == len(rest) && e.firsts.has(part) || e.wholes.has(part) {
+			part, ends := rest[:size], size == len(rest)
+			if (begins || ends || size >= longEdge) && e.lasts.has(part) || ends && e.firsts.has(part) {
 				found = append(found, part)
 			}
 		}

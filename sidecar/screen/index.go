@@ -67,15 +67,21 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 
 func (x *Index) follow(root string, snapshot *graph.Snapshot, rules *privacy.Rules) {
 	var fresh []*graph.File
+	var changes []graph.Change
+	if rules == x.rules {
+		changes = snapshot.ChangesSince(x.snapshot)
+	}
+	// What goes into a folder of the trash leaves its time as it is.
+	mayBeTrashed := func(c graph.Change) bool { return c.After == nil && x.private[c.Path] != nil }
 	trashed := trashTime(root)
-	if rules != x.rules || !trashed.Equal(x.trashed) {
+	if rules != x.rules || !trashed.Equal(x.trashed) || !trashed.IsZero() && slices.ContainsFunc(changes, mayBeTrashed) {
 		x.private, x.lines, x.words, x.edges = map[string]*graph.File{}, newTally(), newTally(), newEdges()
 		fresh = slices.Collect(snapshot.Files())
 		for _, path := range privateTrash(context.Background(), root, rules) {
 			fresh = append(fresh, graph.NewFile(path, readNote(root, path), graph.Stamp{}))
 		}
 	} else {
-		for _, change := range snapshot.ChangesSince(x.snapshot) {
+		for _, change := range changes {
 			if old := x.private[change.Path]; old != nil {
 				delete(x.private, change.Path)
 				x.count(old, -1)
