@@ -103,7 +103,7 @@ func (r *Responder) ask(ctx context.Context, question func(*graph.View) string) 
 // subagent or another program, in a tag such as <task-notification>. That runs
 // to the end, since its writer could close the tag.
 var notTyped = sync.OnceValue(func() *regexp.Regexp {
-	const tags = `[a-z-]+-notification|cross-session-message|non-user-message|teammate-message|channel`
+	const tags = `[a-z-]+-notification|(?:agent|cross-session|non-user|teammate)-message|channel`
 	return regexp.MustCompile(`(?ms)<pasted_content\b.*?</pasted_content[^>]*>|^\s*<(?:` + tags + `)[\s>].*`)
 })
 

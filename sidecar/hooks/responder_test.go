@@ -27,7 +27,7 @@ func TestOnlyTypedLinksAreExpanded(t *testing.T) {
 	}
 	for tag, expanded := range map[string]bool{
 		"task": true, "error-message": true, "commit-message": true, "channels": true,
-		"cross-session-message": false, "non-user-message": false, "teammate-message": false, "channel": false,
+		"cross-session-message": false, "non-user-message": false, "teammate-message": false, "agent-message": false, "channel": false,
 		"background-task-notification": false,
 	} {
 		prompt := fmt.Sprintf("<%s from=\"a\">boom</%[1]s>\nsee [[Pears]]", tag)
