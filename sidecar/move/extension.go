@@ -2,23 +2,23 @@ package move
 
 import (
 	"path"
-	"slices"
 	"strings"
+	"unicode"
 
 	"vaultlink/graph"
 )
 
-// knownExtensions are those that Obsidian opens, and a few of plain data. What
-// else follows a dot may be part of a name, as in "Fig 1.2" or "logo.dark".
-var knownExtensions = strings.Fields(`.md .canvas .base .pdf .avif .bmp .gif .jpeg .jpg .png .svg .webp
-	.3gp .flac .m4a .mkv .mov .mp3 .mp4 .ogg .ogv .opus .wav .webm .csv .html .json .txt .xml .yaml .yml .zip`)
-
 // withExtension keeps a file the kind that it is, unless it is an attachment and
 // the name plainly asks for another.
 func withExtension(name, like string) string {
-	given, extension := strings.ToLower(path.Ext(name)), path.Ext(like)
-	if strings.EqualFold(given, extension) || !graph.HasText(like) && slices.Contains(knownExtensions, given) {
+	given, extension := path.Ext(name), path.Ext(like)
+	if strings.EqualFold(given, extension) || !graph.HasText(like) && isExtension(given) {
 		return name
 	}
 	return name + extension
+}
+
+// isExtension leaves out what is likelier part of a name, as in "Fig 1.2" or "Dr. Who".
+func isExtension(suffix string) bool {
+	return len(suffix) <= len(".jpeg") && strings.ContainsFunc(suffix, unicode.IsLetter) && !strings.Contains(suffix, " ")
 }

@@ -66,13 +66,13 @@ func TestAMistypedSourceIsNotTakenForTheFolderThatItWasSentInto(t *testing.T) {
 	})
 }
 
-func TestAnAttachmentChangesItsExtensionOnlyToAKnownOne(t *testing.T) {
+func TestAnAttachmentChangesItsExtensionOnlyToAPlainOne(t *testing.T) {
 	vault := files{"i.jpeg": "", "I.md": "![[i.jpeg]]"}
 	named := func(name string) files { return files{name: "", "I.md": "![[" + name + "]]"} }
 	checkReadings(t, map[string]reading{
 		"a number":        {vault: vault, from: "i.jpeg", to: "Fig 1.2", want: named("Fig 1.2.jpeg")},
-		"a word":          {vault: vault, from: "i.jpeg", to: "logo.dark", want: named("logo.dark.jpeg")},
-		"a known one":     {vault: vault, from: "i.jpeg", to: "i.JPG", want: named("i.JPG")},
+		"a word":          {vault: vault, from: "i.jpeg", to: "logo.inverse", want: named("logo.inverse.jpeg")},
+		"an extension":    {vault: vault, from: "i.jpeg", to: "i.HEIC", want: named("i.HEIC")},
 		"any, after a mv": {vault: files{"i.bin": "", "I.md": "![[i.dat]]"}, from: "i.dat", to: "i.bin", want: named("i.bin")},
 	})
 }

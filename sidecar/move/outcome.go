@@ -90,7 +90,7 @@ func (o Outcome) Text(show func(string) string) string {
 		say("%s %s to %s.", verb("Moved", "Would move"), show(o.From), show(o.To))
 	}
 	if o.Already && o.Links == 0 {
-		say("Nothing %s changed: no link is known to need it. Check the old name.", verb("was", "would be"))
+		say("Nothing %s changed: no link is known to need it. If you expected a change, check the old name.", verb("was", "would be"))
 	} else {
 		say("%s %s in %s.", verb("Rewrote", "Would rewrite"), expand.Count(o.Links, "link"), expand.Count(o.Total, "note"))
 	}
