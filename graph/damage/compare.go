@@ -62,7 +62,8 @@ func (c *comparison) judge(ref graph.Ref) {
 		return
 	}
 	now := c.after.Whole().Resolve(ref.From.Path, path).File
-	cause, broken := c.explain(ref.From, was, now, subpath)
+	stranded := source.Path != ref.From.Path && c.before.Whole().Resolve(ref.From.Path, path).File != was
+	cause, broken := c.explain(ref.From, was, now, subpath, stranded)
 	switch {
 	case !broken || !c.has(was, subpath):
 	case c.after.Private(ref.From) || c.before.Private(source) || c.before.Private(was) || now != nil && c.after.Private(now):
@@ -72,8 +73,9 @@ func (c *comparison) judge(ref graph.Ref) {
 	}
 }
 
-// explain says why a link that led to was no longer does.
-func (c *comparison) explain(source, was, now *graph.File, subpath string) (cause Cause, broken bool) {
+// explain says why a link that led to was no longer does. Stranded says that the
+// move of its own note was enough for that.
+func (c *comparison) explain(source, was, now *graph.File, subpath string, stranded bool) (cause Cause, broken bool) {
 	cause = Cause{Changed: was.Path, Target: was.Path}
 	successor := c.after.Whole().File(cmp.Or(c.movedTo[was.Path], was.Path))
 	switch {
@@ -98,7 +100,9 @@ func (c *comparison) explain(source, was, now *graph.File, subpath string) (caus
 	case successor != nil && successor.Path == was.Path:
 		cause = Cause{Kind: Stranded, Changed: source.Path, Target: c.movedFrom[source.Path], New: source.Path}
 	case successor != nil && !c.after.Private(successor):
-		cause.Kind, cause.New = Moved, successor.Path
+		if cause.Kind, cause.New = Moved, successor.Path; stranded {
+			cause.Kind = BothMoved
+		}
 	}
 	return cause, true
 }

@@ -19,6 +19,7 @@ const (
 	Moved                  // the file is now at New
 	Redirected             // the links now lead to the file New
 	Stranded               // the links are relative, and their note moved to New
+	BothMoved              // the file is now at New, and the links are relative and moved too
 	Heading                // the heading is gone; New is its likely new text
 	Block                  // the block id or footnote is gone
 	Namesake               // the links now lead to another heading of the same text

@@ -96,6 +96,8 @@ func (c Cause) words() (what, remedy string) {
 		return target + " is gone", "Restore it, or change those links; if you renamed it, moveNote does that"
 	case c.Kind == Moved, c.Kind == Stranded:
 		return target + " moved to " + next, "Update those links; moveNote, from the old path to the new, does that"
+	case c.Kind == BothMoved:
+		return target + " moved to " + next + ", and notes that link to it moved too", "Edit those links, since moveNote mends one move at a time"
 	case c.Kind == Redirected:
 		return "Links to " + target + " now lead to " + next, "Write the full path in those links, or restore the file if it is gone"
 	case c.Kind == Namesake:

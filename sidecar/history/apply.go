@@ -31,11 +31,18 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 			}
 		}
 	}
-	err := r.apply(ctx, owner, plan)
-	if err == nil && caller != nil {
-		r.untoldOf(caller.actor).addRetitled(changesBetween(before, r.last))
+	if err := r.apply(ctx, owner, plan); err != nil {
+		return err
 	}
-	return err
+	changes := changesBetween(before, r.last)
+	moves := movedBy(plan, changes)
+	if caller != nil {
+		r.untoldOf(caller.actor).addRetitled(changes, moves, r.last.Whole())
+	}
+	for _, u := range r.untold {
+		u.follow(moves, r.last.Whole())
+	}
+	return nil
 }
 
 // Recover rolls back a move or undo that was cut short.
@@ -65,11 +72,7 @@ func (r *Recorder) recordPlan(ctx context.Context, owner *turn, plan []rewrite.S
 	planned := plannedBy(plan)
 	r.attribute(slices.DeleteFunc(slices.Clone(changes), planned), nil)
 	changes = slices.DeleteFunc(changes, func(c graph.Change) bool { return !planned(c) })
-	moves := movedBy(plan, changes)
-	for _, u := range r.untold {
-		u.follow(moves, r.last.Whole())
-	}
-	r.write(owner, entry{Steps: stepsOf(changes, moves, r.last), Call: id, Ended: id})
+	r.write(owner, entry{Steps: stepsOf(changes, movedBy(plan, changes), r.last), Call: id, Ended: id})
 }
 
 // settlePlan says whether a plan that was cut short is recorded. If it is not,

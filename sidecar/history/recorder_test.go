@@ -42,8 +42,18 @@ func TestAMoveHidesNoBreak(t *testing.T) {
 		move(rewrite.Write("A.md", "[[P#Risks]] [[H#See Q]]", "[[O#Risks]] [[H#See Q]]"), rewrite.Rename("P.md", "O.md"))
 	}), "broke 1 link ", `"Risks" in O.md is now "Dangers"`)
 	r.wantReport(a.bash(func() {
-		move(rewrite.Write("H.md", "# See [[Q]]\n", "# See [[R]]\n"), rewrite.Rename("Q.md", "R.md"))
+		move(rewrite.Write("H.md", "# See [[Q]]\n", "# See [[R]]\n"), rewrite.Rename("Q.md", "R.md"), rewrite.Rename("H.md", "d/H.md"))
 	}), "broke 1 link ", "[[H#See Q]]")
+}
+
+func TestAnAgentIsToldWhatItsUndoBroke(t *testing.T) {
+	r := newRig(t, files{"N.md": "# A\n"})
+	r.prompt("s", "one").edit("N.md", "# B\n")
+	r.write("I.md", "[[N#B]]")
+	r.wantReport(r.prompt("s", "two").bash(func() {
+		_, err := r.Undo(t.Context(), UndoRequest{Turn: 1, ForAgent: true})
+		r.must(err)
+	}), "I.md:1 [[N#B]]")
 }
 
 func TestWhatFollowedAnInterruptedCommandMayBeTheUsers(t *testing.T) {

@@ -50,10 +50,11 @@ func (u *untold) follow(moves map[string]string, now *graph.Snapshot) {
 
 // addRetitled takes the one way in which a link-keeping move can break a link:
 // by rewriting another link that stands in a heading.
-func (u *untold) addRetitled(changes []graph.Change) {
+func (u *untold) addRetitled(changes []graph.Change, moves map[string]string, now *graph.Snapshot) {
 	for _, c := range changes {
-		if c.Before != nil && c.After != nil && c.Before.Note != nil && c.After.Note != nil && !damage.SameHeadings(c.Before.Note, c.After.Note) {
-			u.add(c.Path, c.Before)
+		was, is := c.Before, now.File(cmp.Or(moves[c.Path], c.Path))
+		if was != nil && is != nil && was.Note != nil && is.Note != nil && !damage.SameHeadings(was.Note, is.Note) {
+			u.add(c.Path, was)
 		}
 	}
 }

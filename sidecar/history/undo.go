@@ -41,8 +41,14 @@ func (r *Recorder) Undo(ctx context.Context, in UndoRequest) (Outcome, error) {
 		return out, nil
 	}
 	undo := &turn{header: header{Source: ByUndo, Label: fmt.Sprintf("undo of turn %d", stored.id)}}
+	before := r.last
 	if err = r.apply(ctx, undo, plan); err != nil && out.Private > 0 {
 		err = errors.New("the undo failed, and its cause may name a private note; have the user run it")
+	}
+	if command := r.runningOn("", nil); in.ForAgent && command != nil { // an undo mends no links
+		for _, c := range changesBetween(before, r.last) {
+			r.untoldOf(command.actor).add(c.Path, c.Before)
+		}
 	}
 	out.Recorded = undo.id
 	return out, err
