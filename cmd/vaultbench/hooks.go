@@ -9,13 +9,14 @@ import (
 )
 
 // hooksOf times the hook processes that work runs, and nothing between them. The
-// cost of starting a process drifts within seconds, so `true` is timed in turn.
+// cost of starting a process drifts within seconds, so `true` is timed in turn,
+// and both for longer than other rows.
 func hooksOf(work step, before ...step) taker {
 	return func(b *bench) (float64, error) {
 		program, _ := exec.LookPath("true") // once, so that the search is not timed
 		run := func() error { return b.command(program).Run() }
 		var trues []time.Duration
-		figure, err := medianOf(func() (time.Duration, error) {
+		figure, err := medianOf(5, func() (time.Duration, error) {
 			// The first run warms the caches, as a loop of nothing but `true` would.
 			took, err := timeOf(run, run)
 			trues = append(trues, took)

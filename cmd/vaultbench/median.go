@@ -7,13 +7,13 @@ import (
 
 // median times work in milliseconds. The steps before each run are not timed.
 func median(work func() error, before ...func() error) (float64, error) {
-	return medianOf(func() (time.Duration, error) { return timeOf(work, before...) })
+	return medianOf(1, func() (time.Duration, error) { return timeOf(work, before...) })
 }
 
-// medianOf takes from 5 to 200 samples, as fit in two seconds.
-func medianOf(sample func() (time.Duration, error)) (float64, error) {
+// medianOf takes from 5 to 200 samples, as fit in two seconds, or so many times that.
+func medianOf(scale int, sample func() (time.Duration, error)) (float64, error) {
 	var times []time.Duration
-	for first := time.Now(); len(times) < 5 || len(times) < 200 && time.Since(first) < 2*time.Second; {
+	for first := time.Now(); len(times) < 5 || len(times) < scale*200 && time.Since(first) < time.Duration(scale)*2*time.Second; {
 		took, err := sample()
 		if err != nil {
 			return 0, err
