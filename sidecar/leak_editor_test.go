@@ -13,7 +13,6 @@ import (
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/editor"
 	"vaultlink/sidecar/editor/editortest"
-	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 )
 
@@ -26,7 +25,7 @@ type scriptedEditor struct {
 
 func connectEditor(t *testing.T, client *control.Client, open []string) *scriptedEditor {
 	socket, response, err := websocket.DefaultDialer.Dial(
-		"ws://"+settings.Address(client.Status.Port)+"/editor", http.Header{control.TokenHeader: {client.Token}})
+		"ws://"+control.Address(client.Status.Port)+"/editor", http.Header{control.TokenHeader: {client.Token}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,6 +15,7 @@ import (
 	"vaultlink/sidecar"
 	"vaultlink/sidecar/history"
 	"vaultlink/sidecar/hooks"
+	"vaultlink/sidecar/hooks/incoming"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 	"vaultlink/sidecar/sidecartest/live"
@@ -167,7 +168,7 @@ func (p *probe) hook(event string, input fields) string {
 	maps.Copy(all, input)
 	data, _ := json.Marshal(all)
 	var reply strings.Builder
-	hooks.Hook{Do: sidecar.Do, Tools: sidecar.ModelTools}.Run(p.t.Context(), strings.NewReader(string(data)), &reply)
+	hooks.Hook{Do: sidecar.Do, Tools: sidecar.ModelTools}.Run(p.t.Context(), incoming.Read(strings.NewReader(string(data))), &reply)
 	p.hear("hook "+event, input["prompt"], reply.String())
 	return reply.String()
 }

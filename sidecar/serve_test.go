@@ -110,13 +110,13 @@ func TestATakenPortMovesTheVaultAndSaysSo(t *testing.T) {
 	s := start(t)
 	port := s.Client.Status.Port
 	s.Stop()
-	rival, err := net.Listen("tcp4", settings.Address(port))
+	rival, err := net.Listen("tcp4", control.Address(port))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer rival.Close()
 	status := live.Start(t, s.Root).Status(t)
-	if stored, _ := settings.Port(s.Root); status.Port == port || status.Port != stored || onlyLock(t, ".claude").Port != stored {
+	if stored, _ := control.Port(s.Root); status.Port == port || status.Port != stored || onlyLock(t, ".claude").Port != stored {
 		t.Errorf("was on %d, is on %d, and stored %d", port, status.Port, stored)
 	}
 	wantText(t, strings.Join(status.Notices, "\n"), []string{"was taken"})
@@ -125,7 +125,7 @@ func TestATakenPortMovesTheVaultAndSaysSo(t *testing.T) {
 func TestAChosenPortAppliesLiveAndKeepsTheAgents(t *testing.T) {
 	s := start(t)
 	agent := s.Agent(t)
-	port, err := settings.ReplacePort(s.Root, s.Client.Status.Port)
+	port, err := control.ReplacePort(s.Root, s.Client.Status.Port)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -172,7 +172,7 @@ func TestEveryEndpointRefusesStrangers(t *testing.T) {
 		if strings.HasPrefix(path, control.Prefix) {
 			method = http.MethodPost
 		}
-		request, _ := http.NewRequestWithContext(t.Context(), method, "http://"+settings.Address(s.Client.Status.Port)+path, nil)
+		request, _ := http.NewRequestWithContext(t.Context(), method, "http://"+control.Address(s.Client.Status.Port)+path, nil)
 		request.Host, request.Header = host, header
 		for name, value := range map[string]string{"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ=="} {
 			request.Header.Set(name, value)
@@ -194,7 +194,7 @@ func TestEveryEndpointRefusesStrangers(t *testing.T) {
 			{"no token", "", http.Header{}, 401},
 			{"a wrong token", "", http.Header{control.TokenHeader: {token[1:]}}, 401},
 			{"a web page", "", http.Header{control.TokenHeader: {token}, "Origin": {"https://example.com"}}, 403},
-			{"a local page", "", http.Header{control.TokenHeader: {token}, "Origin": {"http://" + settings.Address(s.Client.Status.Port)}}, 403},
+			{"a local page", "", http.Header{control.TokenHeader: {token}, "Origin": {"http://" + control.Address(s.Client.Status.Port)}}, 403},
 			{"a sandboxed page", "", http.Header{control.TokenHeader: {token}, "Origin": {"null"}}, 403},
 			{"a foreign Host", "example.com:80", http.Header{control.TokenHeader: {token}}, 403},
 		} {

@@ -119,21 +119,21 @@ func (v *server) listen() (err error) {
 		return nil //nolint:nilerr // damaged settings keep the port, and the status reports them
 	}
 	if !v.options.Transient {
-		if port, err = settings.Port(v.root); err != nil {
+		if port, err = control.Port(v.root); err != nil {
 			return err
 		}
 	}
-	listener, err := net.Listen("tcp4", settings.Address(port))
+	listener, err := net.Listen("tcp4", control.Address(port))
 	if v.moved = ""; err != nil && port != 0 {
 		taken := port
-		if port, err = settings.ReplacePort(v.root, taken); err != nil {
+		if port, err = control.ReplacePort(v.root, taken); err != nil {
 			return err
 		}
 		v.moved = fmt.Sprintf("Port %d was taken, so the vault moved to port %d. Copy the launch line again.", taken, port)
 		if port == v.port {
 			return nil
 		}
-		listener, err = net.Listen("tcp4", settings.Address(port))
+		listener, err = net.Listen("tcp4", control.Address(port))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot listen for agents; choose another port with `vaultlink config port`: %w", err)

@@ -24,7 +24,7 @@ func LaunchLine(ctx context.Context, l agents.Launch) (string, error) {
 	}
 	if client, stopped := control.Find(l.Root); stopped == nil {
 		l.Port = client.Status.Port
-	} else if l.Port, err = settings.Port(l.Root); err != nil {
+	} else if l.Port, err = control.Port(l.Root); err != nil {
 		return "", err
 	}
 	return agents.LaunchLine(l)

@@ -6,7 +6,6 @@ import (
 
 	"vaultlink/sidecar/agents"
 	"vaultlink/sidecar/control"
-	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 )
 
@@ -15,7 +14,7 @@ func TestLaunchLineHasThePortThatTheSidecarHasOrWillHave(t *testing.T) {
 	root := sidecartest.Vault(t, nil)
 	launch := agents.Launch{Root: root, Shell: "sh", Here: true}
 	line, err := LaunchLine(t.Context(), launch)
-	port, _ := settings.Port(root)
+	port, _ := control.Port(root)
 	if want := fmt.Sprintf("CLAUDE_CODE_SSE_PORT=%d claude", port); line != want || port == 0 {
 		t.Errorf("got %q, %v; want %q", line, err, want)
 	}

@@ -19,7 +19,6 @@ import (
 
 	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/editor/editortest"
-	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 	"vaultlink/sidecar/sidecartest/live"
 )
@@ -40,7 +39,7 @@ var malformed = []string{
 }
 
 func (b badClient) socket(path string) *websocket.Conn {
-	conn, response, err := websocket.DefaultDialer.Dial("ws://"+settings.Address(b.Status.Port)+path, http.Header{control.TokenHeader: {b.Token}})
+	conn, response, err := websocket.DefaultDialer.Dial("ws://"+control.Address(b.Status.Port)+path, http.Header{control.TokenHeader: {b.Token}})
 	must(b.t, err)
 	response.Body.Close()
 	b.t.Cleanup(func() { conn.Close() })
@@ -50,7 +49,7 @@ func (b badClient) socket(path string) *websocket.Conn {
 
 // post sends an op's request, whose body may be shorter than it claims.
 func (b badClient) post(op string, length int, body string) net.Conn {
-	address := settings.Address(b.Status.Port)
+	address := control.Address(b.Status.Port)
 	conn, err := net.Dial("tcp", address)
 	must(b.t, err)
 	b.t.Cleanup(func() { conn.Close() })

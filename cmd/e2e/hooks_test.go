@@ -192,6 +192,18 @@ func TestWithNobodyToReviewAnEditIsRefused(t *testing.T) {
 	wantAll(t, readFile(t, root, "tool.py"), "pass")
 }
 
+func TestAHookOutsideAVaultEndsBeforeTheLibrariesAreSetUp(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	for folder, want := range map[string]bool{root: true, w.tmp: false} {
+		cmd := w.with("GODEBUG=inittrace=1").command(binary, "hook")
+		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name": "Stop", "cwd": %q}`, folder))
+		trace, err := cmd.CombinedOutput()
+		if must(t, err); strings.Contains(string(trace), "init net ") != want {
+			t.Errorf("in %s, want the init of net: %v; got:\n%s", folder, want, trace)
+		}
+	}
+}
+
 func TestTheHookAlwaysExitsZero(t *testing.T) {
 	w, _ := enabledVault(t, orchard)
 	sidecartest.Write(t, w.home, ".vaultlink/settings.json", "{")

@@ -18,7 +18,7 @@ import (
 
 	"vaultlink/assets"
 	"vaultlink/sidecar/agents"
-	"vaultlink/sidecar/settings"
+	"vaultlink/sidecar/control"
 	"vaultlink/sidecar/sidecartest"
 )
 
@@ -227,7 +227,7 @@ func TestTrayOpensRecentChangesInObsidian(t *testing.T) {
 	d, _, root := startWork(t)
 	sidecar := d.sidecar(root)
 	dialer := websocket.Dialer{Subprotocols: []string{"vaultlink", "token." + sidecar.Token}}
-	plugin, response, err := dialer.Dial("ws://"+settings.Address(sidecar.Status.Port)+"/editor?version="+assets.Version, nil)
+	plugin, response, err := dialer.Dial("ws://"+control.Address(sidecar.Status.Port)+"/editor?version="+assets.Version, nil)
 	must(t, err)
 	defer response.Body.Close()
 	defer plugin.Close()

@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"vaultlink/cmd/vaultlink/early"
 	"vaultlink/sidecar"
 	"vaultlink/sidecar/hooks"
+	"vaultlink/sidecar/hooks/incoming"
 )
 
 func hookCommand() *cobra.Command {
@@ -16,14 +18,14 @@ func hookCommand() *cobra.Command {
 		Short: "Answer one Claude Code hook event, read from standard input",
 		// A usage error would exit 2, and so block the user's prompt.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		Run:                func(*cobra.Command, []string) { answerHook() },
+		Run:                func(*cobra.Command, []string) { answerHook(incoming.Read(os.Stdin)) },
 	}
 }
 
 // answerHook always lets the program exit 0.
-func answerHook() {
+func answerHook(call *incoming.Call) {
 	defer func() { _ = recover() }()
-	ctx, cancel := context.WithTimeout(context.Background(), hooks.TimeLimit)
+	ctx, cancel := context.WithDeadline(context.Background(), early.Began.Add(hooks.TimeLimit))
 	defer cancel()
-	hooks.Hook{Do: sidecar.Do, Tools: sidecar.ModelTools}.Run(ctx, os.Stdin, os.Stdout)
+	hooks.Hook{Do: sidecar.Do, Tools: sidecar.ModelTools}.Run(ctx, call, os.Stdout)
 }

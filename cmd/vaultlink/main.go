@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"vaultlink/assets"
+	"vaultlink/cmd/vaultlink/early"
 )
 
 // errFindings makes the program exit 1, silently: the command has already
@@ -20,8 +21,8 @@ var errFindings = errors.New("found problems")
 
 func main() {
 	// A hook runs around every tool call, so it skips building the commands.
-	if len(os.Args) == 2 && os.Args[1] == "hook" {
-		answerHook()
+	if early.Hook != nil {
+		answerHook(early.Hook)
 		return
 	}
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}

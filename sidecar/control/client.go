@@ -62,7 +62,7 @@ func (c *Client) Call(ctx context.Context, op string, in, out any) error {
 	if err != nil {
 		return err
 	}
-	url := "http://" + settings.Address(c.Status.Port) + Prefix + op
+	url := "http://" + Address(c.Status.Port) + Prefix + op
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
 		return err

@@ -1,13 +1,10 @@
 package hooks
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 
 	"vaultlink/sidecar/control"
+	"vaultlink/sidecar/hooks/incoming"
 	"vaultlink/sidecar/settings"
 )
 
@@ -18,20 +15,14 @@ func Vaults(s settings.Settings, cwd string) []string {
 	if root, ok := launchedVault(s); ok {
 		roots = append(roots, root)
 	}
-	if root, ok := settings.Innermost(startFolder(cwd), func(folder string) bool { return s.Vaults[folder].Enabled }); ok {
+	if root, ok := incoming.StartVault(s, cwd); ok {
 		roots = append(roots, root)
 	}
 	return slices.Compact(roots)
 }
 
-// startFolder prefers the variable, because cwd follows the shell's cd.
-func startFolder(cwd string) string {
-	folder, _ := filepath.Abs(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), cwd))
-	return folder
-}
-
 func launchedVault(s settings.Settings) (root string, ok bool) {
-	port, _ := strconv.Atoi(os.Getenv("CLAUDE_CODE_SSE_PORT"))
+	port := incoming.LaunchPort()
 	if port == 0 {
 		return "", false
 	}
@@ -56,7 +47,7 @@ func cautiousSettings(cwd string) settings.Settings {
 	for _, sidecar := range control.Running() {
 		s.Vaults[sidecar.Status.Path] = cautious
 	}
-	if root, ok := s.Locate(startFolder(cwd)); ok {
+	if root, ok := s.Locate(incoming.StartFolder(cwd)); ok {
 		s.Vaults[root] = cautious
 	}
 	return s

@@ -4,10 +4,8 @@
 package hooks
 
 import (
-	"path/filepath"
-	"slices"
-
 	"vaultlink/sidecar/history"
+	"vaultlink/sidecar/hooks/incoming"
 )
 
 // The ops that the hook process calls.
@@ -20,7 +18,7 @@ const (
 const (
 	sessionStart = "SessionStart"
 	promptSubmit = "UserPromptSubmit"
-	beforeTool   = "PreToolUse"
+	beforeTool   = incoming.BeforeTool
 	afterTool    = "PostToolUse"
 )
 
@@ -37,25 +35,6 @@ type Answer struct {
 	Context string `json:"context,omitempty"`
 }
 
-// input is what the CLI writes to a hook.
-type input struct {
-	Name      string `json:"hook_event_name"`
-	Session   string `json:"session_id"`
-	PromptID  string `json:"prompt_id"`
-	AgentID   string `json:"agent_id"`
-	Folder    string `json:"cwd"`
-	Source    string `json:"source"`
-	Prompt    string `json:"prompt"`
-	Tool      string `json:"tool_name"`
-	ToolUseID string `json:"tool_use_id"`
-	ToolInput struct {
-		File     string `json:"file_path"`
-		Notebook string `json:"notebook_path"`
-		Command  string `json:"command"`
-	} `json:"tool_input"`
-	ToolResponse map[string]any `json:"tool_response"`
-}
-
 // output is what a hook writes back.
 type output struct {
 	ToUser   string   `json:"systemMessage,omitempty"`
@@ -70,31 +49,15 @@ type specific struct {
 	ToolResponse map[string]any `json:"updatedToolOutput,omitempty"`
 }
 
-func (in *input) writes() bool {
-	return slices.Contains([]string{"Edit", "Write", "MultiEdit", "NotebookEdit"}, in.Tool)
-}
-
-// file is the absolute path that one of the CLI's file tools is given, or "".
-func (in *input) file() string {
-	path := in.ToolInput.File + in.ToolInput.Notebook
-	switch {
-	case path == "" || in.Tool != "Read" && !in.writes():
-		return ""
-	case filepath.IsAbs(path):
-		return path
-	}
-	return filepath.Join(in.Folder, path)
-}
-
-func (in *input) event(pid int) Event {
-	e := Event{Source: in.Source, Event: history.Event{
-		Name: in.Name, Session: in.Session, PromptID: in.PromptID, AgentID: in.AgentID,
-		Prompt: in.Prompt, ToolUseID: in.ToolUseID, Tool: in.Tool, PID: pid,
+func (c *call) event(pid int) Event {
+	e := Event{Source: c.Source, Event: history.Event{
+		Name: c.Name, Session: c.Session, PromptID: c.PromptID, AgentID: c.AgentID,
+		Prompt: c.Prompt, ToolUseID: c.ToolUseID, Tool: c.Tool, PID: pid,
 	}}
-	if in.writes() {
-		e.File = in.file()
+	if c.Writes() {
+		e.File = c.File()
 	} else {
-		e.Read = in.file()
+		e.Read = c.File()
 	}
 	return e
 }

@@ -23,15 +23,15 @@ const (
 
 // refusal says why the tool may not touch its file, wherever the agent started.
 func (c *call) refusal() string {
-	path := c.file()
-	if c.Name != beforeTool || path == "" {
+	if !c.Refusable() {
 		return ""
 	}
-	if privacy.File(path, c.settings) {
+	path := c.File()
+	if privacy.File(path, c.Settings) {
 		return privateReason
 	}
-	if c.damaged && graph.HasText(path) {
-		if _, inVault := c.settings.Locate(path); inVault {
+	if c.Damaged && graph.HasText(path) {
+		if _, inVault := c.Settings.Locate(path); inVault {
 			return damagedReason
 		}
 	}
@@ -48,12 +48,12 @@ func (c *call) permission(ctx context.Context, roots []string) (decision, reason
 		if slices.ContainsFunc(offered, func(t tools.Tool) bool { return t.Name == name && t.ReadOnly }) {
 			return "allow", ""
 		}
-		if c.settings.Vault(roots[0]).Review {
+		if c.Settings.Vault(roots[0]).Review {
 			return "ask", reviewReason
 		}
 	}
-	if path := c.file(); c.writes() && graph.HasText(path) {
-		reviewed := func(folder string) bool { return slices.Contains(roots, folder) && c.settings.Vault(folder).Review }
+	if path := c.File(); c.Writes() && graph.HasText(path) {
+		reviewed := func(folder string) bool { return slices.Contains(roots, folder) && c.Settings.Vault(folder).Review }
 		if _, ok := settings.Innermost(path, reviewed); ok {
 			return "ask", reviewReason
 		}

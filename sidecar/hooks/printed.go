@@ -25,7 +25,7 @@ func (c *call) printed() []field {
 	case "Grep", "Glob":
 		return []field{textField(response, "content"), listField(response, "filenames")}
 	case "Read":
-		if file, ok := response["file"].(map[string]any); ok && holdsOutput(c.file()) {
+		if file, ok := response["file"].(map[string]any); ok && holdsOutput(c.File()) {
 			return []field{textField(file, "content")}
 		}
 	}

@@ -3,15 +3,13 @@ package hooks
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"strconv"
 	"strings"
 	"time"
 
-	"vaultlink/sidecar/control"
-	"vaultlink/sidecar/settings"
+	"vaultlink/sidecar/hooks/incoming"
 	"vaultlink/sidecar/tools"
 )
 
@@ -29,22 +27,18 @@ type Hook struct {
 // A call is one run of the hook.
 type call struct {
 	Hook
-	input
-	settings settings.Settings
-	damaged  bool // the settings
+	*incoming.Call
 }
 
 // Run answers one event, or stays silent. It stops waiting for sidecars and
 // screening when ctx ends; a refusal needs neither.
-func (h Hook) Run(ctx context.Context, stdin io.Reader, stdout io.Writer) {
-	c := &call{Hook: h}
-	err := json.NewDecoder(io.LimitReader(stdin, control.MaxMessage)).Decode(&c.input)
-	// Other tools use our fields' names for other types; the rest still decodes.
-	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch {
+func (h Hook) Run(ctx context.Context, in *incoming.Call, stdout io.Writer) {
+	if in == nil {
 		return
 	}
-	if c.settings, err = settings.Load(); err != nil {
-		c.settings, c.damaged = cautiousSettings(c.Folder), true
+	c := &call{h, in}
+	if c.Damaged {
+		c.Settings = cautiousSettings(c.Folder)
 	}
 	out := c.answer(ctx)
 	if said := out.Specific; said.Context != "" || said.Decision != "" || said.ToolResponse != nil {
@@ -61,7 +55,7 @@ func (c *call) answer(ctx context.Context) (out output) {
 	if reason := c.refusal(); reason != "" {
 		return output{Specific: specific{Decision: "deny", Reason: reason}}
 	}
-	roots := Vaults(c.settings, c.Folder)
+	roots := Vaults(c.Settings, c.Folder)
 	if len(roots) == 0 {
 		return out
 	}
@@ -93,7 +87,7 @@ func (c *call) tell(ctx context.Context, root string, first bool) string {
 	}
 	pid, _ := strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	event := c.event(pid)
-	event.Expand = first && strings.Contains(c.Prompt, "[[") && !c.settings.Vault(root).Paused
+	event.Expand = first && strings.Contains(c.Prompt, "[[") && !c.Settings.Vault(root).Paused
 	do := askSidecar
 	if event.Expand {
 		do = c.Do // nothing else is worth an index of our own

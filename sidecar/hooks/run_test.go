@@ -114,7 +114,7 @@ func TestMonitorAsksOnlyWhereSomethingIsPrivate(t *testing.T) {
 
 // stick makes the vault look served, by a sidecar that never answers.
 func stick(t *testing.T, root string) {
-	listener, err := net.Listen("tcp", settings.Address(0))
+	listener, err := net.Listen("tcp", control.Address(0))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"vaultlink/sidecar"
 	"vaultlink/sidecar/hooks"
+	"vaultlink/sidecar/hooks/incoming"
 	"vaultlink/sidecar/settings"
 	"vaultlink/sidecar/sidecartest"
 )
@@ -53,7 +54,7 @@ func (s *scene) configure(change func(*settings.Vault)) {
 
 func (s *scene) raw(input string) string {
 	var output strings.Builder
-	hooks.Hook{Do: sidecar.Do, Tools: sidecar.ModelTools}.Run(s.ctx, strings.NewReader(input), &output)
+	hooks.Hook{Do: sidecar.Do, Tools: sidecar.ModelTools}.Run(s.ctx, incoming.Read(strings.NewReader(input)), &output)
 	return output.String()
 }
 

@@ -74,7 +74,7 @@ func (c *call) screenFor(ctx context.Context, root string, request screen.Reques
 		return v
 	})
 	if <-waiting.Done(); reading.Err() == nil {
-		if texts, whole = screen.ByFiles(reading, root, c.settings, request); whole {
+		if texts, whole = screen.ByFiles(reading, root, c.Settings, request); whole {
 			return texts, true
 		}
 	}

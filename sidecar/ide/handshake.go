@@ -11,13 +11,12 @@ import (
 
 	"vaultlink/assets"
 	"vaultlink/sidecar/control"
-	"vaultlink/sidecar/settings"
 )
 
 // Dial opens the IDE socket on a port as Claude Code does.
 func Dial(ctx context.Context, port int, token string) (*websocket.Conn, error) {
 	dialer := websocket.Dialer{Subprotocols: []string{"mcp"}}
-	conn, response, err := dialer.DialContext(ctx, "ws://"+settings.Address(port), http.Header{control.TokenHeader: {token}})
+	conn, response, err := dialer.DialContext(ctx, "ws://"+control.Address(port), http.Header{control.TokenHeader: {token}})
 	if response != nil {
 		response.Body.Close()
 		if err != nil {

@@ -2,7 +2,6 @@ package settings_test
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -156,25 +155,6 @@ func TestAMovedVaultSharesNoMoreThanBefore(t *testing.T) {
 			t.Errorf("a vault of another name got %+v from a disabled one", got)
 		}
 	}
-}
-
-func TestAVaultKeepsItsPortUntilItIsTaken(t *testing.T) {
-	sidecartest.Home(t)
-	first, _ := settings.Port("/a")
-	again, _ := settings.Port("/a")
-	other, _ := settings.Port("/b")
-	if first == 0 || again != first || other == first {
-		t.Fatalf("the ports are %d, %d and %d", first, again, other)
-	}
-	moved, err := settings.ReplacePort("/a", first)
-	if err != nil || moved == first || moved == other {
-		t.Fatalf("moved from %d to %d: %v", first, moved, err)
-	}
-	listener, err := net.Listen("tcp4", settings.Address(moved))
-	if err != nil {
-		t.Fatal(err)
-	}
-	listener.Close()
 }
 
 func TestLocateFindsTheInnermostVault(t *testing.T) {

@@ -1,10 +1,12 @@
-package settings
+package control
 
 import (
 	"errors"
 	"hash/crc32"
 	"net"
 	"strconv"
+
+	"vaultlink/sidecar/settings"
 )
 
 // The ports lie below every system's ephemeral range, so that no outgoing
@@ -16,7 +18,7 @@ const (
 
 // Port gives the vault's port, and assigns one on first use.
 func Port(root string) (int, error) {
-	s, err := Load()
+	s, err := settings.Load()
 	if port := s.Vault(root).Port; err != nil || port != 0 {
 		return port, err
 	}
@@ -26,10 +28,10 @@ func Port(root string) (int, error) {
 // ReplacePort gives the vault a free port in place of taken, unless another
 // process has done so first.
 func ReplacePort(root string, taken int) (port int, err error) {
-	err = Update(func(s *Settings) error {
+	err = settings.Update(func(s *settings.Settings) error {
 		vault := s.Vault(root)
 		if vault.Port == taken {
-			if vault.Port = s.freePort(root); vault.Port == 0 {
+			if vault.Port = freePort(s, root); vault.Port == 0 {
 				return errors.New("no port on 127.0.0.1 is free; check that the loopback interface is up")
 			}
 		}
@@ -39,7 +41,7 @@ func ReplacePort(root string, taken int) (port int, err error) {
 	return port, err
 }
 
-func (s Settings) freePort(root string) int {
+func freePort(s *settings.Settings, root string) int {
 	assigned := map[int]bool{}
 	for _, vault := range s.Vaults {
 		assigned[vault.Port] = true
