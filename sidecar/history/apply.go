@@ -39,9 +39,7 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 	if caller != nil {
 		r.untoldOf(caller.actor).addRetitled(changes, moves, r.last.Whole())
 	}
-	for _, u := range r.untold {
-		u.follow(moves, r.last.Whole())
-	}
+	r.follow(moves)
 	return nil
 }
 

@@ -54,6 +54,14 @@ func TestAnAgentIsToldWhatItsUndoBroke(t *testing.T) {
 		_, err := r.Undo(t.Context(), UndoRequest{Turn: 1, ForAgent: true})
 		r.must(err)
 	}), "I.md:1 [[N#B]]")
+
+	r.write("I.md", "[[N#A]]")
+	r.must(r.Move(t.Context(), "move", false, []rewrite.Step{rewrite.Write("I.md", "[[N#A]]", "[[O#A]]"), rewrite.Rename("N.md", "O.md")}))
+	r.wantReport(r.prompt("s", "three").bash(func() {
+		r.write("O.md", "# C\n")
+		_, err := r.Undo(t.Context(), UndoRequest{Turn: 3, ForAgent: true})
+		r.must(err)
+	}), "I.md:1 [[N#A]]")
 }
 
 func TestWhatFollowedAnInterruptedCommandMayBeTheUsers(t *testing.T) {

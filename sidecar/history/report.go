@@ -34,18 +34,22 @@ func (u *untold) add(path string, before *graph.File) {
 	}
 }
 
-// follow takes the earlier texts along with a move that mended the links to them.
-func (u *untold) follow(moves map[string]string, now *graph.Snapshot) {
-	for from, to := range moves {
-		before, changed := u.before[from]
-		if _, taken := u.before[to]; !changed || taken {
-			continue
+// follow takes the untold texts along with moves that mended the links to them,
+// and says whether there were any.
+func (r *Recorder) follow(moves map[string]string) (followed bool) {
+	for _, u := range r.untold {
+		for from, to := range moves {
+			before, changed := u.before[from]
+			if _, taken := u.before[to]; !changed || taken {
+				continue
+			}
+			if delete(u.before, from); before != nil {
+				before = before.At(r.last.Whole().File(to).DiskPath())
+			}
+			u.before[to], followed = before, true
 		}
-		if delete(u.before, from); before != nil {
-			before = before.At(now.File(to).DiskPath())
-		}
-		u.before[to] = before
 	}
+	return followed
 }
 
 // addRetitled takes the one way in which a link-keeping move can break a link:

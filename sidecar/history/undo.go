@@ -45,8 +45,10 @@ func (r *Recorder) Undo(ctx context.Context, in UndoRequest) (Outcome, error) {
 	if err = r.apply(ctx, undo, plan); err != nil && out.Private > 0 {
 		err = errors.New("the undo failed, and its cause may name a private note; have the user run it")
 	}
-	if command := r.runningOn("", nil); in.ForAgent && command != nil { // an undo mends no links
-		for _, c := range changesBetween(before, r.last) {
+	// Adding the notes whose links went back with a followed one would hide its breaks.
+	changes := changesBetween(before, r.last)
+	if command := r.runningOn("", nil); !r.follow(movedBy(plan, changes)) && in.ForAgent && command != nil {
+		for _, c := range changes {
 			r.untoldOf(command.actor).add(c.Path, c.Before)
 		}
 	}
