@@ -6,11 +6,11 @@ import (
 	"unicode"
 )
 
-// The sizes of edges, in bytes. A short one would be part of too many innocent
-// lines, so it counts only at their ends, and a plain word not at all.
+// The sizes in bytes of the shortest edge, and of the shortest that is a plain
+// word. A shorter one would be part of too many innocent lines.
 const (
-	minEdge  = 8
-	longEdge = 20
+	minEdge = 8
+	minWord = 12
 )
 
 // edges are the private notes' first and last lines. Obsidian ends a note with
@@ -31,7 +31,7 @@ func (e edges) add(note string, by int32) {
 }
 
 func (e edges) addTo(kind tally, text string, by int32) {
-	if text = trim(text); len(text) < minEdge || !strings.ContainsFunc(text, isLetterOrDigit) || isPlainWord(text) {
+	if text = trim(text); len(text) < minEdge || !strings.ContainsFunc(text, isLetterOrDigit) || isShortWord(text) {
 		return
 	}
 	kind.add(text, by)
@@ -40,8 +40,8 @@ func (e edges) addTo(kind tally, text string, by int32) {
 	}
 }
 
-func isPlainWord(text string) bool {
-	return len(text) < longEdge && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Latin, r) })
+func isShortWord(text string) bool {
+	return len(text) < minWord && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Latin, r) })
 }
 
 func startOf(text string) (start [minEdge]byte) {
@@ -50,16 +50,11 @@ func startOf(text string) (start [minEdge]byte) {
 }
 
 // in gives the edges that a line holds where `cat` could have put them.
-func (e edges) in(l *line) (found []string) {
-	for rest := trim(l.plain); len(rest) >= minEdge; rest = rest[1:] {
+func (e edges) in(line string) (found []string) {
+	for rest := trim(line); len(rest) >= minEdge; rest = rest[1:] {
 		for _, size := range e.sizes[startOf(rest)] {
-			if size > len(rest) {
-				continue
-			}
-			begins := slices.ContainsFunc(l.readings, func(r *holders) bool { return r.size == len(rest) })
-			part, ends := rest[:size], size == len(rest)
-			if (begins || ends || size >= longEdge) && e.lasts.has(part) || ends && e.firsts.has(part) {
-				found = append(found, part)
+			if size <= len(rest) && e.lasts.has(rest[:size]) || size == len(rest) && e.firsts.has(rest) {
+				found = append(found, rest[:size])
 			}
 		}
 	}
@@ -74,7 +69,7 @@ func (o *output) compareEdges(e edges) {
 			if len(e.sizes) == 0 || len(lines[i].readings) == 0 || lines[i].readings[0].private {
 				continue
 			}
-			for _, edge := range e.in(&lines[i]) {
+			for _, edge := range e.in(lines[i].plain) {
 				lines[i].edges = append(lines[i].edges, o.readingOf(edge))
 				o.compareText(edge, true)
 			}

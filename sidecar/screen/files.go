@@ -38,7 +38,7 @@ type reading struct {
 func ByFiles(ctx context.Context, root string, s settings.Settings, request Request) (texts []string, whole bool) {
 	paths, rules := vault.List(ctx, root, s)
 	r := &reading{root: root, rules: rules, output: newOutput(root, request), edges: newEdges()}
-	likely, others := r.sort(ctx, append(paths, privateTrash(ctx, root, rules)...), request.Command)
+	likely, others := r.sort(ctx, append(paths, readTrash(ctx, root, rules).private...), request.Command)
 	if !each(ctx, likely, r.judge) {
 		return withheld(request.Texts), false
 	}

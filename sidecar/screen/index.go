@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"vaultlink/graph"
 	"vaultlink/sidecar/privacy"
@@ -19,7 +18,7 @@ type Index struct {
 	mu       sync.Mutex
 	snapshot *graph.Snapshot
 	rules    *privacy.Rules
-	trashed  time.Time
+	trash    trash
 	private  map[string]*graph.File
 	// lines and words count the private notes' lines, and their names' last words.
 	lines, words tally
@@ -67,21 +66,15 @@ func (x *Index) Screen(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 
 func (x *Index) follow(root string, snapshot *graph.Snapshot, rules *privacy.Rules) {
 	var fresh []*graph.File
-	var changes []graph.Change
-	if rules == x.rules {
-		changes = snapshot.ChangesSince(x.snapshot)
-	}
-	// What goes into a folder of the trash leaves its time as it is.
-	mayBeTrashed := func(c graph.Change) bool { return c.After == nil && x.private[c.Path] != nil }
-	trashed := trashTime(root)
-	if rules != x.rules || !trashed.Equal(x.trashed) || !trashed.IsZero() && slices.ContainsFunc(changes, mayBeTrashed) {
+	if rules != x.rules || x.trash.changed() {
 		x.private, x.lines, x.words, x.edges = map[string]*graph.File{}, newTally(), newTally(), newEdges()
 		fresh = slices.Collect(snapshot.Files())
-		for _, path := range privateTrash(context.Background(), root, rules) {
+		x.trash = readTrash(context.Background(), root, rules)
+		for _, path := range x.trash.private {
 			fresh = append(fresh, graph.NewFile(path, readNote(root, path), graph.Stamp{}))
 		}
 	} else {
-		for _, change := range changes {
+		for _, change := range snapshot.ChangesSince(x.snapshot) {
 			if old := x.private[change.Path]; old != nil {
 				delete(x.private, change.Path)
 				x.count(old, -1)
@@ -97,7 +90,7 @@ func (x *Index) follow(root string, snapshot *graph.Snapshot, rules *privacy.Rul
 			x.count(file, 1)
 		}
 	}
-	x.snapshot, x.rules, x.trashed = snapshot, rules, trashed
+	x.snapshot, x.rules = snapshot, rules
 }
 
 func (x *Index) count(file *graph.File, by int32) {

@@ -26,10 +26,7 @@ type Request struct {
 }
 
 // holders says which kinds of note have a line.
-type holders struct {
-	private, public bool
-	size            int // of the line
-}
+type holders struct{ private, public bool }
 
 type line struct {
 	text, plain string
@@ -115,7 +112,7 @@ func (o *output) addReadings(text string) (readings []*holders) {
 
 func (o *output) readingOf(text string) *holders {
 	if o.readings[text] == nil {
-		o.readings[text], o.lengths[len(text)%len(o.lengths)] = &holders{size: len(text)}, true
+		o.readings[text], o.lengths[len(text)%len(o.lengths)] = &holders{}, true
 	}
 	return o.readings[text]
 }

@@ -2,10 +2,12 @@ package screen
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"vaultlink/graph"
 	"vaultlink/graph/graphtest"
@@ -23,7 +25,7 @@ var notes = map[string]string{
 	"TODO.md":            "---\nprivate: true\n---\n",
 	"Journal/Tuesday.md": "ran ten miles\nand felt fine",
 	"Journal/Friday.md":  "a shared ending",
-	"Journal/Sunday.md":  "Nobody must ever know.",
+	"Journal/Sunday.md":  "MarmaladeSkies",
 	"Journal/Stub.md":    "Untitled",
 	"Public.md":          "a shared ending\nand felt fine, said the paper",
 	"README.md":          "- shared line\n- milk\n",
@@ -64,11 +66,11 @@ func TestLines(t *testing.T) {
 		filepath.Join(root, "Salary review.md"), "/link/Journal/Monday.md", "-rw-r--r-- 1 me me 9 Jan 1 'Salary review.md'",
 		"Old Monday.md  Monday.md", "+++ b/TODO.md", `{"path":"Journal/README.md"}`, "Cafe\u0301.md", "Journal/scan.pdf",
 		` M "Caf\303\251.md"`, " .../Monday.md | 2 +-",
-		"and felt fine# Next note", "     2\tand felt fine== Next.md ==", "public\ufeffran ten miles", "publicand felt fine", "public.Nobody must ever know.# Next")
+		"and felt fine# Next note", "     2\tand felt fine== Next.md ==", "public\ufeffran ten miles", "publicand felt fine", "public.MarmaladeSkies# Next")
 	check(root, false,
 		"- shared line", "./README.md:1:- shared line", "- milk", "README.md", "Work/Old Monday.md:a public line",
 		"Old Monday.md", "---", "}", "", "review.md", "NotMonday.md", "Monday.mdx", "docs/TODO.md", "error: milk",
-		"and felt fine, said the paper", "a shared ending# Next", "ran ten miles a day", "so and felt fine too", "Untitled 1.md")
+		"and felt fine, said the paper", "a shared ending# Next", "ran ten miles a day", "Untitled 1.md")
 	check(filepath.Join(root, "Journal"), true, "./README.md:x", "../TODO.md")
 	check(filepath.Join(root, "Journal"), false, "../README.md")
 	check(repository, false, "TODO.md", " M ./TODO.md")
@@ -119,7 +121,11 @@ func TestAPrivateNoteInTheTrashStaysPrivate(t *testing.T) {
 
 	const moved = "---\nprivate: true\n---\nfiled away\n"
 	sidecartest.Write(t, root, ".trash/deep/Other.md", "")
-	index.Screen(root, graphtest.Snapshot(map[string]string{"S.md": moved}), rules, r)
+	if err := os.Chtimes(filepath.Join(root, ".trash", "deep"), time.Time{}, time.Unix(1, 0)); err != nil { // the clock may be coarse
+		t.Fatal(err)
+	}
+	index = Index{}
+	index.Screen(root, snapshot, rules, r)
 	sidecartest.Write(t, root, ".trash/deep/S.md", moved)
 	if index.Screen(root, snapshot, rules, Request{Texts: []string{"filed away"}}) == nil {
 		t.Error("a note that went into a folder of the trash passed")

@@ -15,24 +15,42 @@ import (
 // `grep -r` reads it.
 const trashFolder = ".trash"
 
-// trashTime changes when Obsidian puts something in the trash, which is always at its top.
-func trashTime(root string) time.Time {
-	if info, err := os.Lstat(filepath.Join(root, trashFolder)); err == nil {
-		return info.ModTime()
-	}
-	return time.Time{}
+// A trash is that folder as it was read.
+type trash struct {
+	private []string             // its private notes
+	folders map[string]time.Time // by absolute path
 }
 
-// privateTrash lists the private notes in the trash.
-func privateTrash(ctx context.Context, root string, rules *privacy.Rules) (paths []string) {
-	_ = filepath.WalkDir(filepath.Join(root, trashFolder), func(abs string, _ fs.DirEntry, _ error) error {
+func readTrash(ctx context.Context, root string, rules *privacy.Rules) trash {
+	top := filepath.Join(root, trashFolder)
+	t := trash{folders: map[string]time.Time{top: modTime(top)}}
+	_ = filepath.WalkDir(top, func(abs string, entry fs.DirEntry, err error) error {
 		path, _ := filepath.Rel(root, abs)
-		if path = filepath.ToSlash(path); graph.HasText(path) && (rules.Path(path) || privacy.MarkedOnDisk(abs)) {
-			paths = append(paths, path)
+		if err == nil && entry.IsDir() {
+			t.folders[abs] = modTime(abs)
+		} else if path = filepath.ToSlash(path); graph.HasText(path) && (rules.Path(path) || privacy.MarkedOnDisk(abs)) {
+			t.private = append(t.private, path)
 		}
 		return ctx.Err()
 	})
-	return paths
+	return t
+}
+
+// changed says whether a file has come or gone since. Nobody edits one in there.
+func (t trash) changed() bool {
+	for folder, was := range t.folders {
+		if !modTime(folder).Equal(was) {
+			return true
+		}
+	}
+	return false
+}
+
+func modTime(path string) time.Time {
+	if info, err := os.Lstat(path); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
 }
 
 func readNote(root, path string) string {
