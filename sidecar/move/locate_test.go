@@ -71,8 +71,9 @@ func TestAnAttachmentChangesItsExtensionOnlyToAPlainOne(t *testing.T) {
 	named := func(name string) files { return files{name: "", "I.md": "![[" + name + "]]"} }
 	checkReadings(t, map[string]reading{
 		"a number":        {vault: vault, from: "i.jpeg", to: "Fig 1.2", want: named("Fig 1.2.jpeg")},
-		"a word":          {vault: vault, from: "i.jpeg", to: "logo.inverse", want: named("logo.inverse.jpeg")},
+		"a word":          {vault: vault, from: "i.jpeg", to: "logo.dark", want: named("logo.dark.jpeg")},
 		"an extension":    {vault: vault, from: "i.jpeg", to: "i.HEIC", want: named("i.HEIC")},
+		"not media":       {vault: files{"i.docx": "", "I.md": "![[i.docx]]"}, from: "i.docx", to: "i.doc", want: named("i.doc")},
 		"any, after a mv": {vault: files{"i.bin": "", "I.md": "![[i.dat]]"}, from: "i.dat", to: "i.bin", want: named("i.bin")},
 	})
 }
