@@ -1,7 +1,8 @@
 // Package early starts `vaultlink hook` before main does. Claude Code runs three
 // hooks around each tool call in every project, and a quarter of a hook's time is
 // the init of libraries that it does not use. Those all wait for package net, and
-// Go sets this one up before net. Were that to change, only the gain would be lost.
+// Go sets this one up before net. Where it does not, as on Windows, only the gain
+// is lost.
 package early
 
 import (

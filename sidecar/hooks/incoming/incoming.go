@@ -1,5 +1,5 @@
 // Package incoming reads what a hook is called with, and tells the calls that
-// concern no vault. It must never import net, for the sake of package early.
+// concern no vault. For the sake of package early, it keeps clear of net.
 package incoming
 
 import (
