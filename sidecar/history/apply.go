@@ -21,7 +21,7 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 	if err := r.checkpoint(ctx, nil); err != nil {
 		return err
 	}
-	owner, before := &turn{header: header{Source: ByMove, Label: label}}, r.last
+	owner := &turn{header: header{Source: ByMove, Label: label}}
 	var caller *tool
 	if byAgent {
 		caller = r.runningOn("", nil)
@@ -31,11 +31,10 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 			}
 		}
 	}
-	if err := r.apply(ctx, owner, plan); err != nil {
+	changes, moves, err := r.apply(ctx, owner, plan)
+	if err != nil {
 		return err
 	}
-	changes := changesBetween(before, r.last)
-	moves := movedBy(plan, changes)
 	if caller != nil {
 		r.untoldOf(caller.actor).addRetitled(changes, moves, r.last.Whole())
 	}
@@ -54,23 +53,27 @@ func (r *Recorder) disk(record func(id string)) rewrite.Vault {
 }
 
 // apply carries out a plan, right after a checkpoint, and records it in the turn.
-func (r *Recorder) apply(ctx context.Context, owner *turn, plan []rewrite.Step) error {
+// It gives what the plan changed, and where files moved.
+func (r *Recorder) apply(ctx context.Context, owner *turn, plan []rewrite.Step) (changes []graph.Change, moves map[string]string, err error) {
 	defer r.prune()
-	return r.disk(func(id string) { r.recordPlan(ctx, owner, plan, id) }).Apply(ctx, plan)
+	err = r.disk(func(id string) { changes, moves = r.recordPlan(ctx, owner, plan, id) }).Apply(ctx, plan)
+	return changes, moves, err
 }
 
-func (r *Recorder) recordPlan(ctx context.Context, owner *turn, plan []rewrite.Step, id string) {
+func (r *Recorder) recordPlan(ctx context.Context, owner *turn, plan []rewrite.Step, id string) ([]graph.Change, map[string]string) {
 	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), endWait)
 	defer cancel()
 	changes, err := r.advance(patient, true)
 	if err != nil {
 		r.config.Log.Warn("cannot record a change that was made", "error", err)
-		return
+		return nil, nil
 	}
 	planned := plannedBy(plan)
 	r.attribute(slices.DeleteFunc(slices.Clone(changes), planned), nil)
 	changes = slices.DeleteFunc(changes, func(c graph.Change) bool { return !planned(c) })
-	r.write(owner, entry{Steps: stepsOf(changes, movedBy(plan, changes), r.last), Call: id, Ended: id})
+	moves := movedBy(plan, changes)
+	r.write(owner, entry{Steps: stepsOf(changes, moves, r.last), Call: id, Ended: id})
+	return changes, moves
 }
 
 // settlePlan says whether a plan that was cut short is recorded. If it is not,

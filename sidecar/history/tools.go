@@ -38,9 +38,9 @@ type tool struct {
 // newTool gives nil for a call that cannot change the vault.
 func (r *Recorder) newTool(e Event) *tool {
 	t := &tool{id: e.ToolUseID, actor: e.actor(), started: time.Now()}
-	switch e.Tool {
-	case "Bash", "PowerShell":
-	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+	switch {
+	case e.Tool == "Bash", e.Tool == "PowerShell":
+	case e.File != "":
 		var err error
 		if t.file, err = r.config.Vault.Rel(e.File); err != nil || t.file == "" {
 			return nil

@@ -41,13 +41,12 @@ func (r *Recorder) Undo(ctx context.Context, in UndoRequest) (Outcome, error) {
 		return out, nil
 	}
 	undo := &turn{header: header{Source: ByUndo, Label: fmt.Sprintf("undo of turn %d", stored.id)}}
-	before := r.last
-	if err = r.apply(ctx, undo, plan); err != nil && out.Private > 0 {
+	changes, moves, err := r.apply(ctx, undo, plan)
+	if err != nil && out.Private > 0 {
 		err = errors.New("the undo failed, and its cause may name a private note; have the user run it")
 	}
 	// Adding the notes whose links went back with a followed one would hide its breaks.
-	changes := changesBetween(before, r.last)
-	if command := r.runningOn("", nil); !r.follow(movedBy(plan, changes)) && in.ForAgent && command != nil {
+	if command := r.runningOn("", nil); !r.follow(moves) && in.ForAgent && command != nil {
 		for _, c := range changes {
 			r.untoldOf(command.actor).add(c.Path, c.Before)
 		}
