@@ -76,11 +76,11 @@ func (c *comparison) judge(ref graph.Ref) {
 // explain says why a link that led to was no longer does. Stranded says that the
 // move of its own note was enough for that.
 func (c *comparison) explain(source, was, now *graph.File, subpath string, stranded bool) (cause Cause, broken bool) {
-	cause = Cause{Changed: was.Path, Target: was.Path}
+	cause = Cause{Target: was.Path}
 	successor := c.after.Whole().File(cmp.Or(c.movedTo[was.Path], was.Path))
 	switch {
 	case now != nil && now == successor:
-		cause = Cause{Kind: Heading, Changed: now.Path, Target: now.Path, Subpath: subpath}
+		cause = Cause{Kind: Heading, Target: now.Path, Subpath: subpath}
 		if strings.HasPrefix(subpath, "#^") || strings.HasPrefix(subpath, "#[^") {
 			cause.Kind = Block
 		}
@@ -94,11 +94,8 @@ func (c *comparison) explain(source, was, now *graph.File, subpath string, stran
 		if successor != nil && !c.after.Private(successor) {
 			cause.Target = successor.Path
 		}
-		if c.before.Whole().File(now.Path) == nil {
-			cause.Changed = now.Path
-		}
 	case successor != nil && successor.Path == was.Path:
-		cause = Cause{Kind: Stranded, Changed: source.Path, Target: c.movedFrom[source.Path], New: source.Path}
+		cause = Cause{Kind: Stranded, Target: c.movedFrom[source.Path], New: source.Path}
 	case successor != nil && !c.after.Private(successor):
 		if cause.Kind, cause.New = Moved, successor.Path; stranded {
 			cause.Kind = BothMoved

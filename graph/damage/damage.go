@@ -28,7 +28,6 @@ const (
 // A Cause is one reason for which links broke.
 type Cause struct {
 	Kind    Kind
-	Changed string // the file whose change did it
 	Target  string // the file that the links led to
 	Subpath string // of a Heading or Block
 	New     string
