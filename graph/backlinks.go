@@ -38,7 +38,7 @@ func (s *Snapshot) LinksNamed(path string) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
 		for _, from := range s.linking.get(key) {
 			for link := range from.linksKeyed(key) {
-				if sameName(stem(from.linkPath(link)), name) && !yield(Ref{from, link}) {
+				if SameName(stem(from.linkPath(link)), name) && !yield(Ref{from, link}) {
 					return
 				}
 			}

@@ -57,7 +57,7 @@ func candidates(listed []*File, name string) (files []*File, extension string) {
 func filesNamed(files []*File, name, extension string) []*File {
 	return without(files, func(f *File) bool {
 		_, own := splitPath(f.Path)
-		return !hasSuffixFold(own, extension) || !sameName(own[:len(own)-len(extension)], name)
+		return !hasSuffixFold(own, extension) || !SameName(own[:len(own)-len(extension)], name)
 	})
 }
 

@@ -54,7 +54,8 @@ func (s *Snapshot) ResolveLink(from *File, link note.Link) Resolution {
 	return s.Resolve(from.Path, path)
 }
 
-func sameName(a, b string) bool { return a == b || fold(a) == fold(b) }
+// SameName compares names or paths as links do, ignoring case and the kind of space.
+func SameName(a, b string) bool { return a == b || fold(a) == fold(b) }
 
 // fold returns the form in which paths are compared: in lower case, and with
 // plain spaces for no-break ones, which macOS puts in the names of screenshots.

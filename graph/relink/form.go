@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"vaultlink/graph"
 	"vaultlink/graph/note"
 )
 
@@ -19,14 +20,9 @@ func isRelative(written string) bool {
 	return strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
 }
 
-// sameName ignores case and the kind of space, as links do.
-func sameName(a, b string) bool {
-	return slices.EqualFunc(strings.Fields(a), strings.Fields(b), strings.EqualFold)
-}
-
 // bareExtension is the extension that the link leaves out, if any.
 func (r reference) bareExtension() string {
-	if sameName(path.Base(r.written), path.Base(r.to)) {
+	if graph.SameName(path.Base(r.written), path.Base(r.to)) {
 		return ""
 	}
 	return path.Ext(r.to)
@@ -49,9 +45,9 @@ func (r reference) forms(from, to string) []string {
 		same = "/" + full
 	case !strings.Contains(r.written, "/"):
 		same = path.Base(full)
-	case sameName(r.written, old):
+	case graph.SameName(r.written, old):
 		same = full
-	case r.syntax == note.Markdown && sameName(path.Join(path.Dir(r.from), r.written), old):
+	case r.syntax == note.Markdown && graph.SameName(path.Join(path.Dir(r.from), r.written), old):
 		return append([]string{r.recased(relativePath(from, target, false)), r.recased(relativePath(from, target, true))}, sure...)
 	default: // the end of a path
 		segments := strings.Split(full, "/")
@@ -70,7 +66,7 @@ func (r reference) recased(target string) string {
 		if at < 0 {
 			continue
 		}
-		if at += len(written) - len(old); at >= 0 && sameName(written[at], segment) {
+		if at += len(written) - len(old); at >= 0 && graph.SameName(written[at], segment) {
 			segments[i] = written[at]
 		}
 	}

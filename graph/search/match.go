@@ -3,7 +3,6 @@ package search
 import (
 	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"vaultlink/graph"
@@ -93,6 +92,5 @@ func (t term) indexInHeadings(n *note.Note) int {
 }
 
 func isHidden(n *note.Note, at int) bool {
-	i := sort.Search(len(n.Hidden), func(i int) bool { return int(n.Hidden[i].End) > at })
-	return i < len(n.Hidden) && int(n.Hidden[i].Start) <= at
+	return len(note.Overlapping(n.Hidden, note.SpanOf(at, at+1))) > 0
 }

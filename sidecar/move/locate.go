@@ -14,6 +14,7 @@ import (
 
 	"vaultlink/graph"
 	"vaultlink/graph/relink"
+	"vaultlink/sidecar/settings"
 )
 
 var errNotShown = errors.New("only what Obsidian shows can be moved: not the vault itself, nor a path with a name that starts with a dot")
@@ -126,10 +127,7 @@ func (m *Mover) existing(s *graph.Snapshot, at string, folderOnly bool) (string,
 	return "", false
 }
 
-func (m *Mover) isFolder(at string) bool {
-	info, err := os.Stat(m.Vault.Abs(at))
-	return err == nil && info.IsDir()
-}
+func (m *Mover) isFolder(at string) bool { return settings.IsFolder(m.Vault.Abs(at)) }
 
 func (m *Mover) checkFree(s *graph.Snapshot, move relink.Move) error {
 	switch {
