@@ -16,14 +16,7 @@ func TestCheck(t *testing.T) {
 		"Clean.md": "", "Hint.md": "# A\n# A\n", "sub/Bad.md": "\n😀 [[Gone]]\n", "Secret.md": "---\nprivate: true\n---\n[[Hidden]]\n",
 	})
 	t.Chdir(filepath.Join(root, "sub"))
-	check := func(args ...string) (string, error) {
-		var out strings.Builder
-		cmd := rootCommand()
-		cmd.SetOut(&out)
-		cmd.SetArgs(append([]string{"check"}, args...))
-		err := cmd.ExecuteContext(t.Context())
-		return out.String(), err
-	}
+	check := func(args ...string) (string, error) { return runCommand(t, "check", args...) }
 	const bad = `sub/Bad.md:2:4: Warning: No file is named "Gone". Create it, or change the link. [unresolved-link]` + "\n"
 	if out, err := check("."); out != bad || !errors.Is(err, errFindings) {
 		t.Errorf("a folder gives %q, %v", out, err)

@@ -16,14 +16,11 @@ func TestGraph(t *testing.T) {
 		".trash/c.md": "[[a]]",
 	})
 	run := func(args ...string) []byte {
-		var out bytes.Buffer
-		cmd := rootCommand()
-		cmd.SetOut(&out)
-		cmd.SetArgs(append([]string{"graph", root}, args...))
-		if err := cmd.ExecuteContext(t.Context()); err != nil {
+		out, err := runCommand(t, "graph", append([]string{root}, args...)...)
+		if err != nil {
 			t.Fatal(err)
 		}
-		return out.Bytes()
+		return []byte(out)
 	}
 	if got, want := string(run()), "a.md:2: B -> sub/b.md\na.md:6: gone.png -> (unresolved)\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -39,13 +39,9 @@ func TestPausingAFolderPausesItsVault(t *testing.T) {
 	if err := settings.UpdateVault(inner, func(v *settings.Vault) { v.Enabled = true }); err != nil {
 		t.Fatal(err)
 	}
-	var out strings.Builder
-	cmd := rootCommand()
-	cmd.SetOut(&out)
-	cmd.SetArgs([]string{"pause", sub})
-	err := cmd.ExecuteContext(t.Context())
-	if s, _ := settings.Load(); err != nil || !s.Vault(root).Paused || !strings.Contains(out.String(), inner+" overlaps it") {
-		t.Errorf("got %q, %v", out.String(), err)
+	out, err := runCommand(t, "pause", sub)
+	if s, _ := settings.Load(); err != nil || !s.Vault(root).Paused || !strings.Contains(out, inner+" overlaps it") {
+		t.Errorf("got %q, %v", out, err)
 	}
 	if err := withdrawn(sub, true); !errors.Is(err, vault.ErrPaused) {
 		t.Errorf("mcp of the folder gets %v", err)

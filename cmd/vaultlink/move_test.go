@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,15 +12,6 @@ import (
 	"vaultlink/sidecar/sidecartest"
 )
 
-func runMove(t *testing.T, args ...string) (string, error) {
-	var out bytes.Buffer
-	cmd := rootCommand()
-	cmd.SetOut(&out)
-	cmd.SetArgs(append([]string{"move"}, args...))
-	err := cmd.ExecuteContext(t.Context())
-	return out.String(), err
-}
-
 func TestTheManualsMoveIsTrueOfTheSample(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/moves.md")
 	if err != nil {
@@ -32,7 +22,7 @@ func TestTheManualsMoveIsTrueOfTheSample(t *testing.T) {
 	if err := os.CopyFS(".", sample.FS); err != nil {
 		t.Fatal(err)
 	}
-	out, err := runMove(t, "Reference/Rain tank.md", "Archive/Cistern", "--dry-run")
+	out, err := runCommand(t, "move", "Reference/Rain tank.md", "Archive/Cistern", "--dry-run")
 	if err != nil || !strings.Contains(strings.ReplaceAll(string(manual), "\r", ""), "--dry-run\n"+out+"```") {
 		t.Errorf("got %s%v", out, err)
 	}
@@ -47,11 +37,11 @@ func TestMoveInAFolderThatIsNoVault(t *testing.T) {
 		sidecartest.Write(t, here, path, text)
 	}
 	for _, args := range [][]string{{"a", "b"}, {filepath.Join(here, "b", "Old.md"), "b/New"}, {"b/New.md", "c/"}} {
-		if _, err := runMove(t, args...); err != nil {
+		if _, err := runCommand(t, "move", args...); err != nil {
 			t.Fatalf("%q: %v", args, err)
 		}
 	}
-	if _, err := runMove(t, "V", "W"); err == nil || !strings.Contains(err.Error(), "outside") {
+	if _, err := runCommand(t, "move", "V", "W"); err == nil || !strings.Contains(err.Error(), "outside") {
 		t.Errorf("moving a whole vault gave %v", err)
 	}
 	want := map[string]string{"Home.md": "[[c/New]]", "c/New.md": "", "V/N.md": "", "V/B.canvas": board}
@@ -65,7 +55,7 @@ func TestMoveInAFolderThatIsNoVault(t *testing.T) {
 func TestMoveTakesATrailingSlashToMeanAFolder(t *testing.T) {
 	sidecartest.Home(t)
 	t.Chdir(sidecartest.Vault(t, map[string]string{"Proj.md": "", "Work/a.md": "", "I.md": "[[Proj/a]]"}))
-	if out, err := runMove(t, "Proj/", "Work"); err != nil || !strings.Contains(out, "I.md: 1") {
+	if out, err := runCommand(t, "move", "Proj/", "Work"); err != nil || !strings.Contains(out, "I.md: 1") {
 		t.Errorf("got %s%v", out, err)
 	}
 }
