@@ -9,7 +9,9 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -28,7 +30,9 @@ type rig struct {
 	cancelled chan struct{}
 }
 
-func serve(t testing.TB) *rig {
+func serve(t testing.TB) *rig { return serveAndTell(t, func() {}) }
+
+func serveAndTell(t testing.TB, changed func()) *rig {
 	r := &rig{blocked: make(chan struct{}, 1), cancelled: make(chan struct{}, 1)}
 	set := tools.NewSet(slog.New(slog.DiscardHandler), func() error { return nil })
 	set.Add(
@@ -42,7 +46,7 @@ func serve(t testing.TB) *rig {
 			return tools.Result{}, ctx.Err()
 		}},
 	)
-	r.Server = ide.NewServer(t.Context(), set, ide.Events{Changed: func() {}, Prompted: func(*ide.Agent) {}})
+	r.Server = ide.NewServer(t.Context(), set, ide.Events{Changed: changed, Prompted: func(*ide.Agent) {}})
 	server := httptest.NewServer(r.Server)
 	t.Cleanup(server.Close)
 	r.url = "ws://" + server.Listener.Addr().String()
@@ -72,6 +76,19 @@ func TestTheSubprotocolIsEchoedOnlyWhenOffered(t *testing.T) {
 	r := serve(t)
 	if offered, not := r.dial(t, "mcp").Subprotocol(), r.dial(t).Subprotocol(); offered != "mcp" || not != "" {
 		t.Errorf("got %q and %q", offered, not)
+	}
+}
+
+func TestAnAgentIsCountedByTheEndOfItsHandshake(t *testing.T) {
+	for _, name := range []string{"claude-code", "opencode"} {
+		var counted atomic.Bool
+		r := serveAndTell(t, func() {
+			time.Sleep(100 * time.Millisecond) // as on a busy machine
+			counted.Store(true)
+		})
+		if live.Connect(t, r.client, name); !counted.Load() {
+			t.Errorf("%s could be overtaken by an agent that connects after it", name)
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ type socket struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	received func(*jsonrpc.Request)
-	handled  func(method string) // a notification has come, or a call's reply has gone
+	handled  func(method string) // a notification has come, or a call's reply is the next to go
 
 	writing sync.Mutex
 	queue   chan jsonrpc.Message
@@ -82,7 +82,10 @@ func (s *socket) next() (jsonrpc.Message, error) {
 		if message, err := jsonrpc.DecodeMessage(data); err == nil {
 			return message, nil
 		}
-		if err := s.send([]byte(malformedReply)); err != nil {
+		s.writing.Lock()
+		err = s.send([]byte(malformedReply))
+		s.writing.Unlock()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -112,23 +115,21 @@ func (s *socket) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	response, ok := message.(*jsonrpc.Response)
-	if !ok {
-		return s.send(data)
-	}
-	// Forgotten first, since the client may use the id again once it has the reply.
-	method, known := s.calls.LoadAndDelete(response.ID)
-	err = s.send(data)
-	if known && err == nil {
-		<-s.slots
-		s.handled(method.(string))
-	}
-	return err
-}
-
-func (s *socket) send(data []byte) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	// A call is settled before its reply goes, since a client that has the reply may
+	// use the id again, or take itself for connected. What that sends waits for the lock.
+	if response, ok := message.(*jsonrpc.Response); ok {
+		if method, known := s.calls.LoadAndDelete(response.ID); known {
+			<-s.slots
+			s.handled(method.(string))
+		}
+	}
+	return s.send(data)
+}
+
+// send is called with writing held.
+func (s *socket) send(data []byte) error {
 	_ = s.conn.SetWriteDeadline(time.Now().Add(stallTime)) // it cannot fail
 	err := s.conn.WriteMessage(websocket.TextMessage, data)
 	if err != nil {
