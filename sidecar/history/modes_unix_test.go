@@ -23,3 +23,11 @@ func TestHistoryIsOwnerOnlyAndARestoredNoteKeepsItsMode(t *testing.T) {
 		}
 	}
 }
+
+func TestAWriteToAHardLinkIsToldAndUndoneUnderBothNames(t *testing.T) {
+	r := newRig(t, files{"A.md": "# Risks\n", "I.md": "[[Twin#Risks]]"})
+	r.must(os.Link(r.vault.Abs("A.md"), r.vault.Abs("Twin.md")))
+	r.wantReport(r.prompt("s", "go").bash(func() { r.write("A.md", "# Dangers\n") }), "I.md:1 [[Twin#Risks]]")
+	r.wantLeft(r.undo(0), nil)
+	r.wantFiles(files{"A.md": "# Risks\n", "Twin.md": "# Risks\n", "I.md": "[[Twin#Risks]]"})
+}

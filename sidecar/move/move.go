@@ -189,9 +189,8 @@ func (m *Mover) carryOut(ctx context.Context, p *plan, in Request) error {
 	var steps []rewrite.Step
 	touched, hidden := p.moved, false
 	for _, w := range p.writes {
-		if touched = append(touched, w.file); !w.shared {
-			steps = append(steps, rewrite.Write(w.file.DiskPath(), w.file.Note.Text, w.text))
-		}
+		touched = append(touched, w.file)
+		steps = append(steps, rewrite.Write(w.file.DiskPath(), w.file.Note.Text, w.text))
 	}
 	label := "renamed a heading"
 	if in.Path == "" {

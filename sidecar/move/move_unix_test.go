@@ -71,7 +71,7 @@ func TestMovesAndLinkedFolders(t *testing.T) {
 	}
 }
 
-func TestHardLinkedNotesAreWrittenOnce(t *testing.T) {
+func TestHardLinkedNotesChangeOnlyAlike(t *testing.T) {
 	for twin, refusal := range map[string]string{"Twin.md": "", "sub/Twin.md": "hard links"} {
 		t.Run(twin, func(t *testing.T) {
 			sidecartest.Home(t)

@@ -11,8 +11,6 @@ import (
 type write struct {
 	file *graph.File
 	text string
-	// shared says that an earlier write, to a hard link, does this one too.
-	shared bool
 }
 
 // planWrites lists the files that the edits change. It refuses what the disk
@@ -27,9 +25,8 @@ func (m *Mover) planWrites(p *plan) error {
 		if file.Stamp.Mode&0o222 == 0 {
 			return fmt.Errorf("%s is read-only and would have to change; make it writable, then try again", p.name(file.Path))
 		}
-		twin, seen := byInode[file.Stamp.Inode]
-		w := write{file, edit.Text, seen && m.hardLinked(twin.file, file)}
-		if w.shared && twin.text != w.text {
+		w := write{file, edit.Text}
+		if twin, seen := byInode[file.Stamp.Inode]; seen && twin.text != w.text && m.hardLinked(twin.file, file) {
 			return fmt.Errorf("%s and %s are hard links to one file, and need different links; replace one with a copy", p.name(twin.file.Path), p.name(file.Path))
 		}
 		p.writes, byInode[file.Stamp.Inode] = append(p.writes, w), w

@@ -134,7 +134,8 @@ func (v Vault) check(s Step) error {
 	switch s.Action {
 	case write, remove:
 		text, err := v.read(s.Path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && text != s.Before {
+		written := s.Action == write && text == s.After // by an earlier step, through a hard link
+		if errors.Is(err, fs.ErrNotExist) || err == nil && text != s.Before && !written {
 			return ErrChanged
 		}
 		return err

@@ -19,6 +19,7 @@ func stat(absPath string, _ fs.DirEntry) (status, error) {
 			Size: s.Size, ModTime: s.Mtim.Nano(), ChangeTime: s.Ctim.Nano(), Inode: s.Ino, Mode: uint32(fs.FileMode(s.Mode).Perm()),
 		},
 		regular:     s.Mode&unix.S_IFMT == unix.S_IFREG,
+		hardLinked:  s.Nlink > 1,
 		placeholder: dataless(&s),
 	}, err
 }

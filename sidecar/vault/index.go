@@ -130,7 +130,26 @@ func (x *index) catchUp() {
 			scopes = append(scopes, rel)
 		}
 	}
-	x.refresh(scopes)
+	x.refresh(append(scopes, x.otherNames(scopes)...))
+}
+
+// otherNames gives the hard links of the files, which a write changes with no event.
+func (x *index) otherNames(scopes []string) (names []string) {
+	inodes := map[uint64]bool{}
+	for _, scope := range scopes {
+		if found, err := stat(filepath.Join(x.root, scope), nil); err == nil && found.regular && found.hardLinked {
+			inodes[found.stamp.Inode] = true
+		}
+	}
+	if len(inodes) == 0 {
+		return nil
+	}
+	for file := range x.snapshot.Files() {
+		if inodes[file.Stamp.Inode] {
+			names = append(names, file.DiskPath())
+		}
+	}
+	return names
 }
 
 // recheck compares single notes with the disk.
