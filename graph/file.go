@@ -18,6 +18,9 @@ type Stamp struct {
 	Mode                      uint32 // permission bits
 }
 
+// ReadOnly says whether nobody may write the file.
+func (s Stamp) ReadOnly() bool { return s.Mode&0o222 == 0 }
+
 // File is one file of the vault. It must not change once it is in a snapshot.
 type File struct {
 	// Path is relative to the vault, with slashes, in NFC.

@@ -123,7 +123,7 @@ func (r *Recorder) reversals(id int, all, chosen []thread, in UndoRequest) []*re
 		case !v.acts():
 		case isUnsaved:
 			v.leave("it has unsaved text in Obsidian; save it and undo again")
-		case v.rewrites() && v.now.mode != 0 && v.now.mode&0o200 == 0:
+		case v.rewrites() && view.Whole().File(v.now.path).Stamp.ReadOnly():
 			v.leave("it is read-only; make it writable and undo again")
 		case in.ForAgent && v.now != nil && v.then != nil && view.Private(v.now.file()) && !view.Private(v.then.file()):
 			v.leave("only the user may make a private note public")

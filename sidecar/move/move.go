@@ -51,6 +51,7 @@ type plan struct {
 	moved  []*graph.File // that are yet to move
 	edits  []relink.Edit
 	writes []write
+	label  string // for the history, where no agent sees it
 	result Outcome
 }
 
@@ -153,6 +154,7 @@ func (m *Mover) planMove(p *plan, in Request) (err error) {
 		}
 	}
 	p.result.From, p.result.To, p.result.Already = m.Vault.Abs(p.move.From), m.Vault.Abs(p.move.To), p.move.Done
+	p.label = p.move.From + " -> " + p.move.To
 	return err
 }
 
@@ -182,6 +184,7 @@ func (m *Mover) planHeading(p *plan, in Request) error {
 	}
 	p.edits, p.result.Already, err = relink.RenameHeading(now, file, in.From, in.To)
 	p.result.Path, p.result.From, p.result.To = m.Vault.Abs(file.Path), in.From, in.To
+	p.label = file.Path + "#" + in.From + " -> " + in.To
 	return err
 }
 
@@ -192,12 +195,8 @@ func (m *Mover) carryOut(ctx context.Context, p *plan, in Request) error {
 		touched = append(touched, w.file)
 		steps = append(steps, rewrite.Write(w.file.DiskPath(), w.file.Note.Text, w.text))
 	}
-	label := "renamed a heading"
-	if in.Path == "" {
-		label = "move"
-		if !p.move.Done {
-			steps = append(steps, rewrite.Rename(m.onDisk(p.move.From), m.onDisk(p.move.To)))
-		}
+	if in.Path == "" && !p.move.Done {
+		steps = append(steps, rewrite.Rename(m.onDisk(p.move.From), m.onDisk(p.move.To)))
 	}
 	var err error
 	for _, file := range touched {
@@ -207,7 +206,7 @@ func (m *Mover) carryOut(ctx context.Context, p *plan, in Request) error {
 		}
 	}
 	if err == nil && len(steps) > 0 {
-		err = m.Apply(ctx, label, in.ForAgent, steps)
+		err = m.Apply(ctx, p.label, in.ForAgent, steps)
 	}
 	if err != nil && hidden {
 		return errHiddenCause

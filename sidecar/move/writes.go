@@ -22,7 +22,7 @@ func (m *Mover) planWrites(p *plan) error {
 		if edit.Text == "" || edit.Text == file.Note.Text {
 			continue
 		}
-		if file.Stamp.Mode&0o222 == 0 {
+		if file.Stamp.ReadOnly() {
 			return fmt.Errorf("%s is read-only and would have to change; make it writable, then try again", p.name(file.Path))
 		}
 		w := write{file, edit.Text}
