@@ -53,9 +53,13 @@ func IfWritten(v *graph.View, path, text string) Report {
 
 // Between reports the links that worked before, are still written the same, and
 // now lead nowhere or elsewhere. Links from a note to itself are left out.
-func Between(before, after *graph.View) Report {
+func Between(before, after *graph.View) Report { return BetweenWith(before, after, nil) }
+
+// BetweenWith is Between, where a move has come in between and hidden the captures.
+func BetweenWith(before, after *graph.View, captures Captures) Report {
 	changes := after.Whole().ChangesSince(before.Whole())
 	c := newComparison(before, after, changes)
+	c.judgeCaptures(captures)
 	for _, change := range changes {
 		if !mayBreakLinks(change) {
 			continue

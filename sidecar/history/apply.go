@@ -31,9 +31,13 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 			}
 		}
 	}
+	before := r.last.Whole().Public()
 	changes, moves, err := r.apply(ctx, owner, plan)
 	if err != nil {
 		return err
+	}
+	for _, u := range r.untold {
+		u.captures = u.damage(before).CapturesAfter(moves, r.last.Whole())
 	}
 	if caller != nil {
 		r.untoldOf(caller.actor).addRetitled(changes, moves, r.last.Whole())

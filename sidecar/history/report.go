@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"maps"
 	"strings"
 	"time"
 
@@ -13,8 +14,9 @@ import (
 
 // untold is what an actor has changed since its last report.
 type untold struct {
-	before  map[string]*graph.File // nil where there was no file
-	summary string                 // of a report that was too slow for its hook
+	before   map[string]*graph.File // nil where there was no file
+	captures damage.Captures
+	summary  string // of a report that was too slow for its hook
 	// uncertain says that some of it followed a command that reported no end.
 	uncertain bool
 }
@@ -23,7 +25,7 @@ const mayBeTheUsers = "A command never reported its end, so some of these change
 
 func (r *Recorder) untoldOf(a actor) *untold {
 	if r.untold[a] == nil {
-		r.untold[a] = &untold{before: map[string]*graph.File{}}
+		r.untold[a] = &untold{before: map[string]*graph.File{}, captures: damage.Captures{}}
 	}
 	return r.untold[a]
 }
@@ -75,7 +77,7 @@ func (u *untold) damage(now *graph.View) damage.Report {
 			put = append(put, before)
 		}
 	}
-	return damage.Between(now.Whole().With(put, remove).View(now.Private), now)
+	return damage.BetweenWith(now.Whole().With(put, remove).View(now.Private), now, u.captures)
 }
 
 // handOver leaves what a subagent was never told to its main agent.
@@ -88,6 +90,7 @@ func (r *Recorder) handOver(subagent actor) {
 	for path, before := range left.before {
 		main.add(path, before)
 	}
+	maps.Copy(main.captures, left.captures)
 	main.summary, main.uncertain = cmp.Or(main.summary, left.summary), main.uncertain || left.uncertain
 	delete(r.untold, subagent)
 }
@@ -111,6 +114,7 @@ func (r *Recorder) report(ctx context.Context, a actor) string {
 		// Only a count is kept, since a note may be private by the time it is told.
 		u.summary = strings.TrimSpace(u.summary + "\n" + report.Summary())
 		clear(u.before)
+		clear(u.captures)
 	}
 	text := strings.TrimSpace(u.summary + "\n" + report.Text())
 	if text != "" && u.uncertain {
