@@ -5,6 +5,8 @@ package e2e
 import (
 	"path/filepath"
 	"testing"
+
+	"vaultlink/sidecar/sidecartest"
 )
 
 func TestAnEditsBreakIsTold(t *testing.T) {
@@ -28,4 +30,24 @@ func TestASubagentIsToldOfItsBreak(t *testing.T) {
 	wantAll(t, subagent.seen()[1].news(), "Seeds.md is gone")
 	w.run("undo", "--yes")
 	wantNotes(t, root, garden)
+}
+
+func TestBreaksBesideAMoveOrByAnUndoAreTold(t *testing.T) {
+	w, root := enabledVault(t, map[string]string{
+		"a/Index.md": "[[Note]] [[Guide#See Soil]]", "b/Note.md": "meant", "Guide.md": "# See [[Soil]]\n", "Soil.md": "Clay.",
+		"c/Bed.md": "[p](../d/Pond.md)", "d/Pond.md": "Frogs.",
+	})
+	w.serve(root)
+	requests := w.claudePrint("rearrange",
+		callBash("echo new > a/Note.md; "+binary+" move a/Note.md a/Other.md"),
+		callBash(binary+" move Soil.md Earth.md"),
+		callBash("mkdir -p x/y; mv c/Bed.md d/Pond.md x/y"))
+	wantAll(t, requests[1].news(), "broke 1 link ", "Links to b/Note.md now lead to a/Other.md", "a/Index.md:1 [[Other]]")
+	wantAll(t, requests[2].news(), "broke 1 link ", "[[Guide#See Soil]]")
+	wantAll(t, requests[3].news(), "broke 1 link ", "and notes that link to it moved too")
+
+	w.claudePrint("add one", callBash("echo Reeds. > Marsh.md"))
+	sidecartest.Write(t, root, "Map.md", "[[Marsh]]")
+	requests = w.claudePrint("take it back", callBash(binary+" undo --yes"))
+	wantAll(t, requests[1].news(), "Marsh.md is gone", "Map.md:1 [[Marsh]]")
 }

@@ -153,6 +153,13 @@ func TestAReadIsFollowedByItsLinksOnce(t *testing.T) {
 	check("after clearing", true)
 }
 
+func TestLinksInTheUsersOwnTagsAreExpanded(t *testing.T) {
+	w, root := enabledVault(t, orchard)
+	w.serve(root)
+	wantAll(t, w.claudePrint("<task>compare [[Pears]]</task>\n<commit-message>![[Tools#Saws]]</commit-message>")[0].news(),
+		"Pears ripen", "bow saw")
+}
+
 func TestASubagentsReportIsNotExpanded(t *testing.T) {
 	w, root := enabledVault(t, orchard)
 	w.serve(root)
