@@ -1,6 +1,8 @@
 package sidecar_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"vaultlink/sidecar/history"
@@ -10,12 +12,28 @@ import (
 	"vaultlink/sidecar/sidecartest/live"
 )
 
+// commandHook sends an event of one shell command, and gives what the model is told.
+func commandHook(t *testing.T, s *live.Sidecar, name string) string {
+	t.Helper()
+	var answer hooks.Answer
+	s.Do(t, hooks.OpEvent, hooks.Event{Event: history.Event{Name: name, Session: "s", Tool: "Bash", ToolUseID: "1"}}, &answer)
+	return answer.Context
+}
+
+func mv(from, to string) func(*testing.T, string) {
+	return func(t *testing.T, root string) {
+		if err := os.Rename(filepath.Join(root, from), filepath.Join(root, to)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 func TestAMoveHidesNoCapture(t *testing.T) {
 	const private = "---\nprivate: true\n---\n"
 	for name, c := range map[string]struct {
 		index, meant string // the texts of a/Index.md and b/Note.md
 		moves        [][2]string
-		mend         string // the index as the command leaves it
+		then         func(t *testing.T, root string) // the rest of the command
 		want         []string
 		absent       []string
 	}{
@@ -28,7 +46,12 @@ func TestAMoveHidesNoCapture(t *testing.T) {
 		"of another note": {index: "[[Note]]", moves: [][2]string{{"Aside", "Apart"}}, want: []string{"broke 1 link "}},
 		"twice": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}, {"a", "c"}},
 			want: []string{"broke 1 link ", "now lead to c/Other.md", "c/Index.md:1 [[Other]]"}},
-		"and then mended": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, mend: "[[b/Note]]", absent: []string{"broke"}},
+		"and then mended": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, absent: []string{"broke"},
+			then: func(t *testing.T, root string) { sidecartest.Write(t, root, "a/Index.md", "[[b/Note]]") }},
+		"and then of the new note by mv": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, then: mv("a/Other.md", "a/Third.md"),
+			want: []string{"broke 1 link ", "Links to b/Note.md now lead to no file"}},
+		"and then of the linking note by mv": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, then: mv("a/Index.md", "a/Home.md"),
+			want: []string{"broke 1 link ", "a/Home.md:1 [[Other]]"}},
 		"in a private note": {index: private + "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}},
 			want: []string{"1 link in or to private notes"}, absent: []string{"Index"}},
 		"from a private note": {index: "[[Note]]", meant: private, moves: [][2]string{{"a/Note", "a/Other"}},
@@ -37,22 +60,29 @@ func TestAMoveHidesNoCapture(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			sidecartest.Home(t)
 			s := live.Start(t, sidecartest.Vault(t, map[string]string{"a/Index.md": c.index, "b/Note.md": c.meant, "Aside.md": "aside"}))
-			hook := func(name string) string {
-				var answer hooks.Answer
-				s.Do(t, hooks.OpEvent, hooks.Event{Event: history.Event{Name: name, Session: "s", Tool: "Bash", ToolUseID: "1"}}, &answer)
-				return answer.Context
-			}
-			hook("PreToolUse")
+			commandHook(t, s, "PreToolUse")
 			sidecartest.Write(t, s.Root, "a/Note.md", "new")
 			for _, m := range c.moves {
 				s.Do(t, "move", move.Request{From: m[0], To: m[1], ForAgent: true}, nil)
 			}
-			if c.mend != "" {
-				sidecartest.Write(t, s.Root, "a/Index.md", c.mend)
+			if c.then != nil {
+				c.then(t, s.Root)
 			}
-			hook("PostToolUse")
-			wantText(t, hook("PostToolBatch"), c.want, c.absent...)
-			wantText(t, hook("PostToolBatch"), nil, "broke")
+			commandHook(t, s, "PostToolUse")
+			wantText(t, commandHook(t, s, "PostToolBatch"), c.want, c.absent...)
+			wantText(t, commandHook(t, s, "PostToolBatch"), nil, "broke")
 		})
 	}
+}
+
+func TestAMendIsNotTakenForACapture(t *testing.T) {
+	sidecartest.Home(t)
+	s := live.Start(t, sidecartest.Vault(t, map[string]string{"a/Index.md": "[[Plan]]", "a/Plan.md": "a", "b/Plan.md": "b"}))
+	commandHook(t, s, "PreToolUse")
+	mv("a/Plan.md", "a/Roadmap.md")(t, s.Root)
+	sidecartest.Write(t, s.Root, "a/Roadmap.md", "edited")
+	s.Do(t, "move", move.Request{From: "a/Plan.md", To: "a/Roadmap.md", ForAgent: true}, nil)
+	commandHook(t, s, "PostToolUse")
+	wantText(t, sidecartest.Files(t, s.Root)["a/Index.md"], []string{"[[Roadmap]]"})
+	wantText(t, commandHook(t, s, "PostToolBatch"), nil, "broke")
 }

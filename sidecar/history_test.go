@@ -6,7 +6,6 @@ import (
 	"vaultlink/sidecar"
 	"vaultlink/sidecar/editor/editortest"
 	"vaultlink/sidecar/history"
-	"vaultlink/sidecar/hooks"
 	"vaultlink/sidecar/sidecartest"
 	"vaultlink/sidecar/sidecartest/live"
 )
@@ -16,9 +15,6 @@ func TestUndoHasTheEditorSaveAndKeepsWhatWasTyped(t *testing.T) {
 	root := sidecartest.Vault(t, map[string]string{"A.md": "a\nb\n", "B.md": "b"})
 	s := live.Start(t, root)
 	plugin := editortest.Connect(t, s.Client.Status.Port, s.Client.Token)
-	hook := func(name string) {
-		s.Do(t, hooks.OpEvent, hooks.Event{Event: history.Event{Name: name, Session: "s", Tool: "Bash", ToolUseID: "1"}}, nil)
-	}
 	buffer := func(path, text string, unsaved bool) {
 		plugin.Notify("buffer", map[string]any{"path": path, "text": text, "unsaved": unsaved})
 		plugin.Sync()
@@ -28,11 +24,11 @@ func TestUndoHasTheEditorSaveAndKeepsWhatWasTyped(t *testing.T) {
 		buffer(path, "", false)
 	}
 
-	hook("PreToolUse")
+	commandHook(t, s, "PreToolUse")
 	sidecartest.Write(t, root, "A.md", "A\nb\n")
 	buffer("B.md", "b typed", true)
 	save("B.md", "b typed")
-	hook("PostToolUse")
+	commandHook(t, s, "PostToolUse")
 	buffer("A.md", "A\nb typed\n", true)
 
 	undone := make(chan error)

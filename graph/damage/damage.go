@@ -17,7 +17,7 @@ type Kind int
 const (
 	Deleted    Kind = iota // the file is gone
 	Moved                  // the file is now at New
-	Redirected             // the links now lead to the file New
+	Redirected             // the links now lead to the file New, or with no New nowhere
 	Stranded               // the links are relative, and their note moved to New
 	BothMoved              // the file is now at New, and the links are relative and moved too
 	Heading                // the heading is gone; New is its likely new text

@@ -1,6 +1,7 @@
 package damage
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -99,7 +100,7 @@ func (c Cause) words() (what, remedy string) {
 	case c.Kind == BothMoved:
 		return target + " moved to " + next + ", and notes that link to it moved too", "Edit those links, since moveNote mends one move at a time"
 	case c.Kind == Redirected:
-		return "Links to " + target + " now lead to " + next, "Write the full path in those links, or restore the file if it is gone"
+		return "Links to " + target + " now lead to " + cmp.Or(next, "no file"), "Write the full path in those links, or restore the file if it is gone"
 	case c.Kind == Namesake:
 		return `Links to "` + name + `" in ` + target + " now lead to another heading of that text", "Edit those links to name the heading that they meant"
 	case c.Kind == Block:

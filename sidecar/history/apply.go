@@ -36,11 +36,12 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 	if err != nil {
 		return err
 	}
-	for _, u := range r.untold {
-		u.captures = u.damage(before).CapturesAfter(moves, r.last.Whole())
-	}
 	if caller != nil {
-		r.untoldOf(caller.actor).addRetitled(changes, moves, r.last.Whole())
+		u := r.untoldOf(caller.actor)
+		if len(moves) > 0 { // a mend alone holds no link to a wrong file
+			u.captures = u.damage(before).CapturesAfter(moves, r.last.Whole())
+		}
+		u.addRetitled(changes, moves, r.last.Whole())
 	}
 	r.follow(moves)
 	return nil
