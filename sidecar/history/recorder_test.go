@@ -64,6 +64,17 @@ func TestAnAgentIsToldWhatItsUndoBroke(t *testing.T) {
 	}), "I.md:1 [[N#A]]")
 }
 
+func TestAnEditBeforeAnUndoHidesNoneOfItsBreaks(t *testing.T) {
+	r := newRig(t, files{"A.md": "a\n"})
+	r.prompt("s", "one").bash(func() { r.mv("A.md", "B.md") })
+	r.write("I.md", "[[B]]")
+	r.wantReport(r.prompt("s", "two").bash(func() {
+		r.write("B.md", "a\nmore\n")
+		_, err := r.Undo(t.Context(), UndoRequest{Turn: 1, ForAgent: true})
+		r.must(err)
+	}), "I.md:1 [[B]]")
+}
+
 func TestWhatFollowedAnInterruptedCommandMayBeTheUsers(t *testing.T) {
 	r := newRig(t, linked)
 	a := r.prompt("s", "go")

@@ -36,9 +36,8 @@ func (u *untold) add(path string, before *graph.File) {
 	}
 }
 
-// follow takes the untold texts along with moves that mended the links to them,
-// and says whether there were any.
-func (r *Recorder) follow(moves map[string]string) (followed bool) {
+// follow takes the untold texts along with moves that mended the links to them.
+func (r *Recorder) follow(moves map[string]string) {
 	for _, u := range r.untold {
 		for from, to := range moves {
 			before, changed := u.before[from]
@@ -48,10 +47,33 @@ func (r *Recorder) follow(moves map[string]string) (followed bool) {
 			if delete(u.before, from); before != nil {
 				before = before.At(r.last.Whole().File(to).DiskPath())
 			}
-			u.before[to], followed = before, true
+			u.before[to] = before
 		}
 	}
-	return followed
+}
+
+// addUndone takes an undo's changes. A note with untold changes that went back
+// along with the links to it is left to follow: adding those would hide its breaks.
+func (u *untold) addUndone(changes []graph.Change, moves map[string]string, now *graph.Snapshot) {
+	edited, followed := map[string]bool{}, map[string]bool{}
+	for _, c := range changes {
+		edited[c.Path] = c.Before != nil && c.After != nil
+	}
+	for from, to := range moves {
+		if _, changed := u.before[from]; !changed {
+			continue
+		}
+		for ref := range now.LinksNamed(to) {
+			if edited[ref.From.Path] {
+				followed[from], followed[to], followed[ref.From.Path] = true, true, true
+			}
+		}
+	}
+	for _, c := range changes {
+		if !followed[c.Path] {
+			u.add(c.Path, c.Before)
+		}
+	}
 }
 
 // addRetitled takes the one way in which a link-keeping move can break a link:

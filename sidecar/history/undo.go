@@ -45,12 +45,10 @@ func (r *Recorder) Undo(ctx context.Context, in UndoRequest) (Outcome, error) {
 	if err != nil && out.Private > 0 {
 		err = errors.New("the undo failed, and its cause may name a private note; have the user run it")
 	}
-	// Adding the notes whose links went back with a followed one would hide its breaks.
-	if command := r.runningOn("", nil); !r.follow(moves) && in.ForAgent && command != nil {
-		for _, c := range changes {
-			r.untoldOf(command.actor).add(c.Path, c.Before)
-		}
+	if command := r.runningOn("", nil); in.ForAgent && command != nil {
+		r.untoldOf(command.actor).addUndone(changes, moves, r.last.Whole())
 	}
+	r.follow(moves)
 	out.Recorded = undo.id
 	return out, err
 }
