@@ -16,6 +16,7 @@ type Stamp struct {
 	Size, ModTime, ChangeTime int64
 	Inode                     uint64
 	Mode                      uint32 // permission bits
+	HardLinked                bool   // the file has other names
 }
 
 // ReadOnly says whether nobody may write the file.

@@ -31,3 +31,13 @@ func TestAWriteToAHardLinkIsToldAndUndoneUnderBothNames(t *testing.T) {
 	r.wantLeft(r.undo(0), nil)
 	r.wantFiles(files{"A.md": "# Risks\n", "Twin.md": "# Risks\n", "I.md": "[[Twin#Risks]]"})
 }
+
+func TestANewHardLinkAndAWriteToItAreUndone(t *testing.T) {
+	r := newRig(t, files{"A.md": "one\n"})
+	r.prompt("s", "go").bash(func() {
+		r.must(os.Link(r.vault.Abs("A.md"), r.vault.Abs("B.md")))
+		r.write("A.md", "one\ntwo\n")
+	})
+	r.wantLeft(r.undo(0), nil)
+	r.wantFiles(files{"A.md": "one\n"})
+}

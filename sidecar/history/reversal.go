@@ -152,7 +152,8 @@ func planOf(reversals []*reversal, now *graph.Snapshot, abs func(string) string)
 			wanted[strings.ToLower(v.then.path)] = true
 		}
 	}
-	var vacate []rewrite.Step
+	// Removals go first, since a write would change a hard link that is to be removed.
+	var remove, vacate []rewrite.Step
 	fill, carried := foldersBack(reversals, now, abs)
 	for i, v := range reversals {
 		if v.rewrites() {
@@ -161,7 +162,7 @@ func planOf(reversals []*reversal, now *graph.Snapshot, abs func(string) string)
 		switch {
 		case !v.relocates(), carried[v]:
 		case v.then == nil:
-			vacate = append(vacate, rewrite.Remove(v.now.disk, v.now.text))
+			remove = append(remove, rewrite.Remove(v.now.disk, v.now.text))
 		case v.now == nil:
 			fill = append(fill, rewrite.Create(v.then.disk, v.then.text, v.then.mode))
 		default:
@@ -173,5 +174,5 @@ func planOf(reversals []*reversal, now *graph.Snapshot, abs func(string) string)
 			fill = append(fill, rewrite.Rename(from, v.then.disk))
 		}
 	}
-	return append(vacate, fill...)
+	return slices.Concat(remove, vacate, fill)
 }

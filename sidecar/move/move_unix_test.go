@@ -95,3 +95,17 @@ func TestHardLinkedNotesChangeOnlyAlike(t *testing.T) {
 		})
 	}
 }
+
+func TestAHardLinkThatNeedsNoChangeGetsNone(t *testing.T) {
+	sidecartest.Home(t)
+	want := files{"a/I.md": "[[Note]]", "a/Note.md": "", "b/Note.md": ""}
+	root := sidecartest.Vault(t, want)
+	if err := os.Link(filepath.Join(root, "a/I.md"), filepath.Join(root, "b/Twin.md")); err != nil {
+		t.Fatal(err)
+	}
+	want["b/Twin.md"] = want["a/I.md"]
+	err := sidecar.Do(t.Context(), root, "move", move.Request{From: "a/Note.md", To: "a/New.md"}, nil)
+	if diff := cmp.Diff(want, sidecartest.Files(t, root)); diff != "" || err == nil || !strings.Contains(err.Error(), "hard links") {
+		t.Errorf("got %v\n%s", err, diff)
+	}
+}

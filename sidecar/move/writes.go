@@ -16,7 +16,6 @@ type write struct {
 // planWrites lists the files that the edits change. It refuses what the disk
 // would, so that a dry run promises no more than a move can do.
 func (m *Mover) planWrites(p *plan) error {
-	byInode := map[uint64]write{}
 	for _, edit := range p.edits {
 		file := p.view.Whole().File(edit.Path)
 		if edit.Text == "" || edit.Text == file.Note.Text {
@@ -25,21 +24,33 @@ func (m *Mover) planWrites(p *plan) error {
 		if file.Stamp.ReadOnly() {
 			return fmt.Errorf("%s is read-only and would have to change; make it writable, then try again", p.name(file.Path))
 		}
-		w := write{file, edit.Text}
-		if twin, seen := byInode[file.Stamp.Inode]; seen && twin.text != w.text && m.hardLinked(twin.file, file) {
-			return fmt.Errorf("%s and %s are hard links to one file, and need different links; replace one with a copy", p.name(twin.file.Path), p.name(file.Path))
+		p.writes = append(p.writes, write{file, edit.Text})
+	}
+	return m.checkHardLinks(p)
+}
+
+// checkHardLinks refuses a write that would change another name of its file in
+// a way that the plan does not have.
+func (m *Mover) checkHardLinks(p *plan) error {
+	byInode, texts := map[uint64]write{}, map[*graph.File]string{}
+	for _, w := range p.writes {
+		if w.file.Stamp.HardLinked {
+			byInode[w.file.Stamp.Inode], texts[w.file] = w, w.text
 		}
-		p.writes, byInode[file.Stamp.Inode] = append(p.writes, w), w
+	}
+	if len(byInode) == 0 {
+		return nil
+	}
+	for twin := range p.view.Whole().Files() {
+		if w, shared := byInode[twin.Stamp.Inode]; shared && texts[twin] != w.text && m.sameFile(w.file, twin) {
+			return fmt.Errorf("%s and %s are hard links to one file, and need different texts; replace one with a copy", p.name(w.file.Path), p.name(twin.Path))
+		}
 	}
 	return nil
 }
 
-// hardLinked asks the disk about two files of one inode, which may be on two
-// disks. On Windows a stamp has none.
-func (m *Mover) hardLinked(a, b *graph.File) bool {
-	if a.Stamp.Inode == 0 {
-		return false
-	}
+// sameFile asks the disk about two files of one inode, which may be on two disks.
+func (m *Mover) sameFile(a, b *graph.File) bool {
 	first, errA := os.Stat(m.Vault.Abs(a.Path))
 	second, errB := os.Stat(m.Vault.Abs(b.Path))
 	return errA == nil && errB == nil && os.SameFile(first, second)

@@ -17,9 +17,9 @@ func stat(absPath string, _ fs.DirEntry) (status, error) {
 	return status{
 		stamp: graph.Stamp{
 			Size: s.Size, ModTime: s.Mtim.Nano(), ChangeTime: s.Ctim.Nano(), Inode: s.Ino, Mode: uint32(fs.FileMode(s.Mode).Perm()),
+			HardLinked: s.Nlink > 1,
 		},
 		regular:     s.Mode&unix.S_IFMT == unix.S_IFREG,
-		hardLinked:  s.Nlink > 1,
 		placeholder: dataless(&s),
 	}, err
 }

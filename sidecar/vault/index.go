@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"vaultlink/graph"
 	"vaultlink/sidecar/settings"
 )
@@ -137,8 +139,12 @@ func (x *index) catchUp() {
 func (x *index) otherNames(scopes []string) (names []string) {
 	inodes := map[uint64]bool{}
 	for _, scope := range scopes {
-		if found, err := stat(filepath.Join(x.root, scope), nil); err == nil && found.regular && found.hardLinked {
+		if found, err := stat(filepath.Join(x.root, scope), nil); err == nil && found.regular && found.stamp.HardLinked {
 			inodes[found.stamp.Inode] = true
+		}
+		// The written name may be gone by now, or be another file's.
+		if known := x.snapshot.File(norm.NFC.String(scope)); known != nil && known.Stamp.HardLinked {
+			inodes[known.Stamp.Inode] = true
 		}
 	}
 	if len(inodes) == 0 {

@@ -64,6 +64,9 @@ func TestAWriteReachesEachHardLink(t *testing.T) {
 		f.expectPublic("a.md", "in/b.md", "in/twin.md")
 		f.write("a.md", "---\nprivate: true\n---\n")
 		f.expectPublic("in/b.md")
+		f.write("a.md", "public again")
+		f.must(os.Remove(f.path("a.md")))
+		f.expectPublic("in/b.md", "in/twin.md")
 	})
 }
 

@@ -20,7 +20,6 @@ const (
 type status struct {
 	stamp       graph.Stamp
 	regular     bool
-	hardLinked  bool // it has other names
 	placeholder bool // reading it would download it
 }
 
