@@ -21,7 +21,7 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 	if err := r.checkpoint(ctx, nil); err != nil {
 		return err
 	}
-	owner := &turn{header: header{Source: ByMove, Label: label}}
+	owner := &turn{header: header{Source: ByMove, Label: labelOf(label)}}
 	var caller *tool
 	if byAgent {
 		caller = r.runningOn("", nil)

@@ -163,8 +163,13 @@ func (r *Recorder) beginTurn(e Event) {
 		}
 	}
 	if t := r.turnOf(e); t.Label == "" {
-		t.Label = note.Clip(strings.Join(strings.Fields(note.Clip(e.Prompt, 10*labelLength)), " "), labelLength)
+		t.Label = labelOf(e.Prompt)
 	}
+}
+
+// labelOf gives the start of a text, on one line.
+func labelOf(text string) string {
+	return note.Clip(strings.Join(strings.Fields(note.Clip(text, 10*labelLength)), " "), labelLength)
 }
 
 func (r *Recorder) forget(e Event) {

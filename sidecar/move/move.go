@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"vaultlink/graph"
@@ -184,7 +185,7 @@ func (m *Mover) planHeading(p *plan, in Request) error {
 	}
 	p.edits, p.result.Already, err = relink.RenameHeading(now, file, in.From, in.To)
 	p.result.Path, p.result.From, p.result.To = m.Vault.Abs(file.Path), in.From, in.To
-	p.label = file.Path + "#" + in.From + " -> " + in.To
+	p.label = file.Path + "#" + strings.TrimPrefix(in.From, "#") + " -> " + in.To
 	return err
 }
 

@@ -165,6 +165,18 @@ func TestRenamingAHeading(t *testing.T) {
 	}
 }
 
+func TestATurnIsLabelledWithWhatMoved(t *testing.T) {
+	s := start(t)
+	long := strings.Repeat("x", 200)
+	s.Agent(t).Ask("renameHeading", move.Request{Path: "a/Old", From: "#Title", To: long}, &struct{}{})
+	s.Do(t, "move", move.Request{From: "a/Old", To: "New"}, nil)
+	var turns []history.Turn
+	s.Do(t, "changes", nil, &turns)
+	if len(turns) != 2 || turns[0].Label != "a/Old.md -> New.md" || turns[1].Label != ("a/Old.md#Title -> " + long)[:80] {
+		t.Errorf("got %+v", turns)
+	}
+}
+
 func TestASecondMoveRedirectsNoLink(t *testing.T) {
 	sidecartest.Home(t)
 	root := sidecartest.Vault(t, files{"Old.md": "", "far/New.md": "", "s/S.md": "[[Old]] [[New]]"})
