@@ -18,40 +18,58 @@ type writtenLink struct {
 	destination
 }
 
-// CapturesAfter gives the report's redirected links as a move has left them.
-func (r Report) CapturesAfter(moves map[string]string, now *graph.Snapshot) Captures {
+func writtenIn(from string, n *note.Note, link note.Link) writtenLink {
+	path, subpath := n.Target(link)
+	return writtenLink{from, destination{path, subpath}}
+}
+
+// Captures gives the report's redirected links.
+func (r Report) Captures() Captures {
 	captures := Captures{}
 	for _, b := range r.Breaks {
-		if b.Kind != Redirected {
-			continue
-		}
-		for _, ref := range b.Links {
-			was, source := ref.From.Note.Links, now.File(cmp.Or(moves[ref.From.Path], ref.From.Path))
-			i, found := slices.BinarySearchFunc(was, ref.Link.Start, func(l note.Link, start int32) int { return cmp.Compare(l.Start, start) })
-			if !found || source == nil || source.Note == nil || len(source.Note.Links) != len(was) {
-				continue // a move keeps a note's links and their order, so someone has edited it
+		if b.Kind == Redirected {
+			for _, ref := range b.Links {
+				captures[writtenIn(ref.From.Path, ref.From.Note, ref.Link)] = b.Target
 			}
-			path, subpath := source.Note.Target(source.Note.Links[i])
-			captures[writtenLink{source.Path, destination{path, subpath}}] = cmp.Or(moves[b.Target], b.Target)
 		}
 	}
 	return captures
 }
 
-// judgeCaptures counts the captured links that are still written so, and still miss their file.
-func (c *comparison) judgeCaptures(captures Captures) {
+// After gives the captures as a link-keeping move has left them.
+func (c Captures) After(moves map[string]string, before, after *graph.Snapshot) Captures {
+	kept := Captures{}
+	for from := range c.sources() {
+		was, now := before.File(from), after.File(cmp.Or(moves[from], from))
+		if was == nil || was.Note == nil || now == nil || now.Note == nil || len(now.Note.Links) != len(was.Note.Links) {
+			continue // a move keeps a note's links and their order, so someone has edited it
+		}
+		for i, link := range was.Note.Links {
+			if meant, captured := c[writtenIn(from, was.Note, link)]; captured {
+				kept[writtenIn(now.Path, now.Note, now.Note.Links[i])] = cmp.Or(moves[meant], meant)
+			}
+		}
+	}
+	return kept
+}
+
+func (c Captures) sources() map[string]bool {
 	sources := map[string]bool{}
-	for link := range captures {
+	for link := range c {
 		sources[link.from] = true
 	}
-	for from := range sources {
+	return sources
+}
+
+// judgeCaptures counts the captured links that are still written so, and still miss their file.
+func (c *comparison) judgeCaptures(captures Captures) {
+	for from := range captures.sources() {
 		source := c.after.Whole().File(cmp.Or(c.movedTo[from], from))
 		if source == nil || source.Note == nil {
 			continue
 		}
 		for _, link := range source.Note.Links {
-			path, subpath := source.Note.Target(link)
-			if meant, captured := captures[writtenLink{from, destination{path, subpath}}]; captured {
+			if meant, captured := captures[writtenIn(from, source.Note, link)]; captured {
 				c.judgeCapture(graph.Ref{From: source, Link: link}, cmp.Or(c.movedTo[meant], meant))
 			}
 		}

@@ -31,17 +31,18 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 			}
 		}
 	}
-	before := r.last.Whole().Public()
+	before := r.last.Whole()
 	changes, moves, err := r.apply(ctx, owner, plan)
 	if err != nil {
 		return err
 	}
-	if caller != nil {
-		u := r.untoldOf(caller.actor)
-		if len(moves) > 0 { // a mend alone holds no link to a wrong file
-			u.captures = u.damage(before).CapturesAfter(moves, r.last.Whole())
+	if len(moves) > 0 { // a mend alone holds no link to a wrong file
+		for _, u := range r.untold {
+			u.keepCaptures(moves, before, r.last.Whole())
 		}
-		u.addRetitled(changes, moves, r.last.Whole())
+	}
+	if caller != nil {
+		r.untoldOf(caller.actor).addRetitled(changes, moves, r.last.Whole())
 	}
 	r.follow(moves)
 	return nil

@@ -46,6 +46,21 @@ func TestAMoveHidesNoBreak(t *testing.T) {
 	}), "broke 1 link ", "[[H#See Q]]")
 }
 
+func TestAMoveHidesNoCaptureOfASubagent(t *testing.T) {
+	r := newRig(t, files{"a/I.md": "[[X]] [[Y]]", "b/X.md": "x", "b/Y.md": "y"})
+	a := r.prompt("s", "go")
+	sub := a.subagent("sub")
+	call := sub.begin("Bash", "")
+	r.write("a/Y.md", "new y")
+	call.send("PostToolUse")
+	r.wantReport(a.bash(func() {
+		r.write("a/X.md", "new x")
+		r.must(r.Move(t.Context(), "", true, []rewrite.Step{rewrite.Write("a/I.md", "[[X]] [[Y]]", "[[U]] [[Y]]"), rewrite.Rename("a/X.md", "a/U.md")}))
+		r.must(r.Move(t.Context(), "", true, []rewrite.Step{rewrite.Write("a/I.md", "[[U]] [[Y]]", "[[U]] [[V]]"), rewrite.Rename("a/Y.md", "a/V.md")}))
+		sub.send("SubagentStop")
+	}), "broke 2 links", "b/X.md now lead to a/U.md", "b/Y.md now lead to a/V.md")
+}
+
 func TestAnAgentIsToldWhatItsUndoBroke(t *testing.T) {
 	r := newRig(t, files{"N.md": "# A\n"})
 	r.prompt("s", "one").edit("N.md", "# B\n")

@@ -16,6 +16,7 @@ import (
 type untold struct {
 	before   map[string]*graph.File // nil where there was no file
 	captures damage.Captures
+	searched bool   // for captures, since the last change
 	summary  string // of a report that was too slow for its hook
 	// uncertain says that some of it followed a command that reported no end.
 	uncertain bool
@@ -31,6 +32,7 @@ func (r *Recorder) untoldOf(a actor) *untold {
 }
 
 func (u *untold) add(path string, before *graph.File) {
+	u.searched = false
 	if _, known := u.before[path]; !known {
 		u.before[path] = before
 	}
@@ -50,6 +52,14 @@ func (r *Recorder) follow(moves map[string]string) {
 			u.before[to] = before
 		}
 	}
+}
+
+// keepCaptures notes what a move would hide. A run of moves searches only once.
+func (u *untold) keepCaptures(moves map[string]string, before, after *graph.Snapshot) {
+	if !u.searched {
+		u.captures, u.searched = u.damage(before.Public()).Captures(), true
+	}
+	u.captures = u.captures.After(moves, before, after)
 }
 
 // addUndone takes an undo's changes. A note with untold changes that went back
