@@ -1,8 +1,13 @@
 package sidecar_test
 
 import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 
 	"vaultlink/sidecar/history"
@@ -43,6 +48,8 @@ func TestAMoveHidesNoCapture(t *testing.T) {
 			want: []string{"broke 1 link ", "Links to b/Else.md now lead to a/Note.md"}},
 		"of the linking note": {index: "[[Note]]", moves: [][2]string{{"a/Index", "b/Index"}},
 			want: []string{"broke 1 link ", "b/Index.md:1 [[a/Note]]"}},
+		"beside a right link": {index: "[[Note]]\n[[Note.md]]\n[[a/Note]]", moves: [][2]string{{"a/Index", "b/Index"}},
+			want: []string{"broke 2 links", "b/Index.md:1 [[a/Note]]"}, absent: []string{"Index.md:3"}},
 		"of another note": {index: "[[Note]]", moves: [][2]string{{"Aside", "Apart"}}, want: []string{"broke 1 link "}},
 		"twice": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}, {"a", "c"}},
 			want: []string{"broke 1 link ", "now lead to c/Other.md", "c/Index.md:1 [[Other]]"}},
@@ -85,4 +92,46 @@ func TestAMendIsNotTakenForACapture(t *testing.T) {
 	commandHook(t, s, "PostToolUse")
 	wantText(t, sidecartest.Files(t, s.Root)["a/Index.md"], []string{"[[Roadmap]]"})
 	wantText(t, commandHook(t, s, "PostToolBatch"), nil, "broke")
+}
+
+// reportOfRandomCommand makes two notes among namesakes, and then some moves.
+func reportOfRandomCommand(t *testing.T, seed uint64, moves int) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	folder := func() string { return pick("", "a/", "b/", "a/c/") }
+	notes := map[string]string{}
+	for i := range 6 {
+		names := []string{"P", "Q", "R"}
+		own, others := names[i%3], slices.Delete(slices.Clone(names), i%3, i%3+1) // a link to its own note is not reported
+		notes[folder()+own+".md"] = fmt.Sprintf("%d [[%s]] [[%s]] [[%s]]", i, pick(others...), pick(others...), folder()+pick(others...))
+	}
+	sidecartest.Home(t)
+	s := live.Start(t, sidecartest.Vault(t, notes))
+	defer s.Stop()
+	commandHook(t, s, "PreToolUse")
+	for i := range 2 {
+		sidecartest.Write(t, s.Root, folder()+pick("P.md", "Q.md", "R.md"), fmt.Sprint("new ", i))
+	}
+	for i := range moves {
+		from := pick(slices.Sorted(maps.Keys(sidecartest.Files(t, s.Root)))...)
+		s.Do(t, "move", move.Request{From: from, To: fmt.Sprint(folder(), "Moved", i), ForAgent: true}, nil)
+	}
+	commandHook(t, s, "PostToolUse")
+	return commandHook(t, s, "PostToolBatch")
+}
+
+func TestRandomMovesChangeNoReportsCount(t *testing.T) {
+	count, broke := regexp.MustCompile(`broke \d+`).FindString, 0
+	for seed := range uint64(20) {
+		without, with := reportOfRandomCommand(t, seed, 0), reportOfRandomCommand(t, seed, 3)
+		if count(without) != count(with) {
+			t.Errorf("seed %d: without moves:\n%s\nwith them:\n%s", seed, without, with)
+		}
+		if without != "" {
+			broke++
+		}
+	}
+	if broke < 5 {
+		t.Errorf("only %d commands broke a link", broke)
+	}
 }

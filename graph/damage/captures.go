@@ -13,23 +13,40 @@ import (
 // a comparison no sign of that.
 type Captures map[writtenLink]string
 
+// A writtenLink names a link in a way that outlasts edits elsewhere in its note.
 type writtenLink struct {
 	from string // the path of its note
 	destination
+	earlier int // links of the note with the same destination
 }
 
-func writtenIn(from string, n *note.Note, link note.Link) writtenLink {
-	path, subpath := n.Target(link)
-	return writtenLink{from, destination{path, subpath}}
+// writtenLinks names each of a note's links, in their order.
+func writtenLinks(from string, n *note.Note) []writtenLink {
+	links, seen := make([]writtenLink, len(n.Links)), map[destination]int{}
+	for i, link := range n.Links {
+		var d destination
+		d.path, d.subpath = n.Target(link)
+		links[i] = writtenLink{from, d, seen[d]}
+		seen[d]++
+	}
+	return links
 }
 
 // Captures gives the report's redirected links.
 func (r Report) Captures() Captures {
-	captures := Captures{}
+	meant, sources := map[linkPlace]string{}, map[*graph.File]bool{}
 	for _, b := range r.Breaks {
 		if b.Kind == Redirected {
 			for _, ref := range b.Links {
-				captures[writtenIn(ref.From.Path, ref.From.Note, ref.Link)] = b.Target
+				meant[linkPlace{ref.From, ref.Link.Start}], sources[ref.From] = b.Target, true
+			}
+		}
+	}
+	captures := Captures{}
+	for source := range sources {
+		for i, written := range writtenLinks(source.Path, source.Note) {
+			if target, captured := meant[linkPlace{source, source.Note.Links[i].Start}]; captured {
+				captures[written] = target
 			}
 		}
 	}
@@ -44,9 +61,10 @@ func (c Captures) After(moves map[string]string, before, after *graph.Snapshot) 
 		if was == nil || was.Note == nil || now == nil || now.Note == nil || len(now.Note.Links) != len(was.Note.Links) {
 			continue // a move keeps a note's links and their order, so someone has edited it
 		}
-		for i, link := range was.Note.Links {
-			if meant, captured := c[writtenIn(from, was.Note, link)]; captured {
-				kept[writtenIn(now.Path, now.Note, now.Note.Links[i])] = cmp.Or(moves[meant], meant)
+		rewritten := writtenLinks(now.Path, now.Note)
+		for i, written := range writtenLinks(from, was.Note) {
+			if meant, captured := c[written]; captured {
+				kept[rewritten[i]] = cmp.Or(moves[meant], meant)
 			}
 		}
 	}
@@ -68,9 +86,9 @@ func (c *comparison) judgeCaptures(captures Captures) {
 		if source == nil || source.Note == nil {
 			continue
 		}
-		for _, link := range source.Note.Links {
-			if meant, captured := captures[writtenIn(from, source.Note, link)]; captured {
-				c.judgeCapture(graph.Ref{From: source, Link: link}, cmp.Or(c.movedTo[meant], meant))
+		for i, written := range writtenLinks(from, source.Note) {
+			if meant, captured := captures[written]; captured {
+				c.judgeCapture(graph.Ref{From: source, Link: source.Note.Links[i]}, cmp.Or(c.movedTo[meant], meant))
 			}
 		}
 	}
