@@ -80,12 +80,15 @@ func hold(path string) (*flock.Flock, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), probeWait)
 	defer cancel()
 	lock := flock.New(path)
-	_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+	locked, err := lock.TryLockContext(ctx, 5*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, ErrHeld
+		locked, err = lock.TryLock() // on a busy machine the wait can pass with no try
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	if !locked {
+		return nil, ErrHeld
 	}
 	return lock, nil
 }
