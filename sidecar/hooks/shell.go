@@ -3,6 +3,7 @@ package hooks
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"vaultlink/sidecar/screen"
@@ -66,15 +67,18 @@ func (c *call) screenFor(ctx context.Context, root string, request screen.Reques
 	}
 	waiting, stopWaiting := context.WithTimeout(ctx, headStart)
 	defer stopWaiting()
+	var answered atomic.Bool
 	fromSidecar := inBackground(ctx, func() (v verdict) {
 		defer stopWaiting()
 		if v.ok = askSidecar(ctx, root, OpScreen, request, &v.texts) == nil; v.ok {
+			answered.Store(true)
 			stopReading()
 		}
 		return v
 	})
 	if <-waiting.Done(); reading.Err() == nil {
-		if texts, whole = screen.ByFiles(reading, root, c.Settings, request); whole {
+		// A reading that the answer cut short withholds more than it need.
+		if texts, whole = screen.ByFiles(reading, root, c.Settings, request); whole && !answered.Load() {
 			return texts, true
 		}
 	}
