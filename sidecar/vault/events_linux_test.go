@@ -37,6 +37,8 @@ func TestEditNeedsNoSweep(t *testing.T) {
 
 func TestChangeIsAnnouncedUnasked(t *testing.T) {
 	f := start(t, settings.WatchEvents, nil)
+	// Two changes that both wait to be announced are announced once.
+	sidecartest.Await(t, "the index", func() bool { return f.changes.Load() > 0 })
 	f.write("a.md", "")
 	sidecartest.Await(t, "the new note", func() bool { return f.Health().Notes == 1 && f.changes.Load() > 1 })
 }
