@@ -67,7 +67,7 @@ func newRig(t *testing.T) *rig {
 		OnFaults: func(faults map[string]string) {
 			r.reported.Store("faults", faults)
 		},
-		Timing: Timing{Recheck: time.Millisecond, Stable: time.Hour, Grace: 200 * time.Millisecond,
+		Timing: Timing{Recheck: time.Millisecond, Stable: time.Hour, Grace: sidecartest.Patience,
 			Backoff: func(failures int) time.Duration {
 				r.failures.Store(max(r.failures.Load(), int32(failures)))
 				return time.Millisecond
@@ -194,6 +194,7 @@ func TestAMissingVaultIsServedWhenItReturns(t *testing.T) {
 
 func TestRestartReplacesAHungSidecar(t *testing.T) {
 	r := newRig(t)
+	r.Timing.Grace = 200 * time.Millisecond
 	root := r.vault("hang")
 	r.Want([]string{root})
 	pid := r.await(root, 0)
