@@ -149,6 +149,11 @@ func (d *Desk) accept(_ context.Context, in shown) (struct{}, error) {
 	if err != nil {
 		return struct{}{}, err
 	}
+	select {
+	case <-r.agent.Done(): // its tab can hear of that before attend does
+		return struct{}{}, errEnded
+	default:
+	}
 	if err = d.vault.Paused(); err == nil && d.vault.Private(r.note.path) {
 		err = errPrivate
 	}
