@@ -52,6 +52,20 @@ func nextSelection(t *testing.T, agent *live.Agent) (got sent) {
 	return got
 }
 
+// endRepeats takes agents past their first selection, which a timer may repeat,
+// so that each later notification follows from what the test does.
+func endRepeats(t *testing.T, s *live.Sidecar, agents ...*live.Agent) {
+	t.Helper()
+	for _, path := range []string{"Budget.md", "Index.md"} {
+		selectLines(t, s, path, 0, 0)
+		for _, agent := range agents {
+			for filepath.Base(nextSelection(t, agent).FilePath) != path {
+				continue
+			}
+		}
+	}
+}
+
 func wantText(t *testing.T, text string, present []string, absent ...string) {
 	t.Helper()
 	for _, part := range present {
@@ -129,6 +143,7 @@ func TestABareCursorSendsOnlyThePath(t *testing.T) {
 func TestAPendingSelectionFollowsItsTargetsButAUsedOneIsNotResent(t *testing.T) {
 	s := start(t)
 	used, pending := s.Agent(t), s.Agent(t)
+	endRepeats(t, s, used, pending)
 	selectLines(t, s, "Plan.md", 4, 4)
 	nextSelection(t, used)
 	nextSelection(t, pending)
@@ -146,6 +161,7 @@ func TestAPendingSelectionFollowsItsTargetsButAUsedOneIsNotResent(t *testing.T) 
 func TestANewRuleTakesBackWhatAnAgentHolds(t *testing.T) {
 	s := start(t)
 	agents := []*live.Agent{s.Agent(t), live.Connect(t, s.Client, "opencode")}
+	endRepeats(t, s, agents...)
 	selectLines(t, s, "Plan.md", 4, 4)
 	for _, agent := range agents {
 		wantText(t, nextSelection(t, agent).Text, []string{"The river floods."})
@@ -194,6 +210,7 @@ func TestWhatReadingViewShowsOfAnotherNoteIsNotSent(t *testing.T) {
 func TestAPrivateSelectionClearsTheOneBefore(t *testing.T) {
 	s := start(t)
 	agent := s.Agent(t)
+	endRepeats(t, s, agent)
 	selectLines(t, s, "Plan.md", 3, 3)
 	nextSelection(t, agent)
 	agent.Received()
@@ -215,6 +232,7 @@ func TestAPrivateSelectionClearsTheOneBefore(t *testing.T) {
 func TestPauseClearsTheSelectionThenSendsNothingAndLasts(t *testing.T) {
 	s := start(t)
 	agent := s.Agent(t)
+	endRepeats(t, s, agent)
 	selectLines(t, s, "Plan.md", 3, 3)
 	nextSelection(t, agent)
 	s.Do(t, "pause", map[string]bool{"paused": true}, nil)
