@@ -66,6 +66,14 @@ func endRepeats(t *testing.T, s *live.Sidecar, agents ...*live.Agent) {
 	}
 }
 
+// replaceNote is atomic, since a note caught empty would be sent so.
+func replaceNote(t *testing.T, s *live.Sidecar, path, text string) {
+	t.Helper()
+	if err := settings.WriteFile(filepath.Join(s.Root, path), []byte(text)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func wantText(t *testing.T, text string, present []string, absent ...string) {
 	t.Helper()
 	for _, part := range present {
@@ -121,7 +129,7 @@ func TestANoteAsWindowsSavesItGivesTheSameSelection(t *testing.T) {
 	agent := s.Agent(t)
 	selectLines(t, s, "Plan.md", 1, 5)
 	clean := nextSelection(t, agent)
-	sidecartest.Write(t, s.Root, "Plan.md", "\ufeff"+strings.ReplaceAll(planVault["Plan.md"], "\n", "\r\n"))
+	replaceNote(t, s, "Plan.md", "\ufeff"+strings.ReplaceAll(planVault["Plan.md"], "\n", "\r\n"))
 	selectLines(t, s, "Plan.md", 1, 5)
 	if got := nextSelection(t, agent); got.Text != clean.Text || got.Selection != clean.Selection {
 		t.Errorf("got %+v\nwant %+v", got, clean)
@@ -149,7 +157,7 @@ func TestAPendingSelectionFollowsItsTargetsButAUsedOneIsNotResent(t *testing.T) 
 	nextSelection(t, pending)
 	_, _ = used.Call("closeAllDiffTabs", nil)
 
-	sidecartest.Write(t, s.Root, "Risks.md", "The roof leaks.\n")
+	replaceNote(t, s, "Risks.md", "The roof leaks.\n")
 	pending.Ask("getCurrentSelection", nil, &sent{}) // a sweep runs only for a question
 	wantText(t, nextSelection(t, pending).Text, []string{"The roof leaks."})
 	selectLines(t, s, "Index.md", 1, 1)
