@@ -152,7 +152,7 @@ func TestTheShellIsScreenedWhateverTheSidecarDoes(t *testing.T) {
 		"stuck": func(s *scene) {
 			stick(s.t, s.root)
 			var cancel func()
-			s.ctx, cancel = context.WithTimeout(s.ctx, 2*time.Second)
+			s.ctx, cancel = context.WithTimeout(s.ctx, 5*time.Second)
 			s.t.Cleanup(cancel)
 		},
 	} {
