@@ -94,6 +94,58 @@ func TestAMendIsNotTakenForACapture(t *testing.T) {
 	wantText(t, commandHook(t, s, "PostToolBatch"), nil, "broke")
 }
 
+func TestAMendOrAnUndoHidesNoBreakAndInventsNone(t *testing.T) {
+	type command func(*testing.T, *live.Sidecar)
+	moveNote := func(from, to string) command {
+		return func(t *testing.T, s *live.Sidecar) {
+			s.Do(t, "move", move.Request{From: from, To: to, ForAgent: true}, nil)
+		}
+	}
+	plainMv := func(from, to string) command { return func(t *testing.T, s *live.Sidecar) { mv(from, to)(t, s.Root) } }
+	write := func(path, text string) command {
+		return func(t *testing.T, s *live.Sidecar) { sidecartest.Write(t, s.Root, path, text) }
+	}
+	undo := func(t *testing.T, s *live.Sidecar) {
+		s.Do(t, "undo", history.UndoRequest{Turn: 1, ForAgent: true}, nil)
+	}
+	for name, c := range map[string]struct {
+		earlier, batch []command
+		want           string // "" for no report
+	}{
+		"mv, a new heading, a mend": {want: "F/I.md:1 [[F/B#H]]",
+			batch: []command{plainMv("F/A.md", "F/B.md"), write("F/B.md", "# K\n"), moveNote("F/A.md", "F/B.md")}},
+		"mv, a mend, a new heading": {want: "F/I.md:1 [[F/B#H]]",
+			batch: []command{plainMv("F/A.md", "F/B.md"), moveNote("F/A.md", "F/B.md"), write("F/B.md", "# K\n")}},
+		"mv and a mend": {batch: []command{plainMv("F/A.md", "F/B.md"), moveNote("F/A.md", "F/B.md")}},
+		"both notes edited, a move": {want: "F/I.md:2 [[F/B#H]]",
+			batch: []command{write("F/A.md", "# K\n"), write("F/I.md", "new\n[[F/A#H]] [[C]]"), moveNote("F/A.md", "F/B.md")}},
+		"a new heading, a folder's undo": {want: "F/I.md:1 [[F/A#H]]",
+			earlier: []command{moveNote("F", "G")}, batch: []command{write("G/A.md", "# K\n"), undo}},
+		"an edit, an undo beside a namesake": {
+			earlier: []command{moveNote("F/C.md", "F/D.md")}, batch: []command{write("F/D.md", "c\nmore\n"), undo}},
+		"an edit, an undo that a later link outlasts": {want: "Later.md:1 [[B]]",
+			earlier: []command{moveNote("F/A.md", "F/B.md"), write("Later.md", "[[B]]")}, batch: []command{write("F/B.md", "# H\nmore\n"), undo}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			sidecartest.Home(t)
+			s := live.Start(t, sidecartest.Vault(t, map[string]string{"F/I.md": "[[F/A#H]] [[C]]", "F/A.md": "# H\n", "F/C.md": "c\n", "o/C.md": "other"}))
+			for _, run := range c.earlier {
+				run(t, s)
+			}
+			commandHook(t, s, "PreToolUse")
+			for _, run := range c.batch {
+				run(t, s)
+			}
+			commandHook(t, s, "PostToolUse")
+			if report := commandHook(t, s, "PostToolBatch"); c.want == "" {
+				wantText(t, report, nil, "broke")
+			} else {
+				wantText(t, report, []string{"broke 1 link ", c.want})
+			}
+		})
+	}
+}
+
 // reportOfRandomCommand makes two notes among namesakes, and then some moves.
 func reportOfRandomCommand(t *testing.T, seed uint64, moves int) string {
 	random := rand.New(rand.NewPCG(seed, 0))

@@ -80,10 +80,7 @@ func (c *comparison) explain(source, was, now *graph.File, subpath string, stran
 	successor := c.after.Whole().File(cmp.Or(c.movedTo[was.Path], was.Path))
 	switch {
 	case now != nil && now == successor:
-		cause = Cause{Kind: Heading, Target: now.Path, Subpath: subpath}
-		if strings.HasPrefix(subpath, "#^") || strings.HasPrefix(subpath, "#[^") {
-			cause.Kind = Block
-		}
+		cause = lostSubpath(now, subpath)
 		if !c.has(now, subpath) {
 			return cause, true
 		}
@@ -102,6 +99,13 @@ func (c *comparison) explain(source, was, now *graph.File, subpath string, stran
 		}
 	}
 	return cause, true
+}
+
+func lostSubpath(file *graph.File, subpath string) Cause {
+	if strings.HasPrefix(subpath, "#^") || strings.HasPrefix(subpath, "#[^") {
+		return Cause{Kind: Block, Target: file.Path, Subpath: subpath}
+	}
+	return Cause{Kind: Heading, Target: file.Path, Subpath: subpath}
 }
 
 // held says whether a note, as it was before, had such a link.
@@ -173,8 +177,7 @@ func (c *comparison) report() Report {
 	})
 	for i := range r.Breaks[:min(len(r.Breaks), maxBreaks)] {
 		b := &r.Breaks[i]
-		if b.Kind == Heading {
-			was := c.before.Whole().File(cmp.Or(c.movedFrom[b.Target], b.Target))
+		if was := c.before.Whole().File(cmp.Or(c.movedFrom[b.Target], b.Target)); b.Kind == Heading && was != nil {
 			b.New = renamedHeading(was.Note, c.after.Read(b.Target), b.Subpath)
 		}
 		for _, ref := range b.Links[:min(len(b.Links), maxExamples)] {

@@ -55,11 +55,11 @@ func IfWritten(v *graph.View, path, text string) Report {
 // now lead nowhere or elsewhere. Links from a note to itself are left out.
 func Between(before, after *graph.View) Report { return BetweenWith(before, after, nil) }
 
-// BetweenWith is Between, where a move has come in between and hidden the captures.
-func BetweenWith(before, after *graph.View, captures Captures) Report {
+// BetweenWith is Between, where moves have come in between.
+func BetweenWith(before, after *graph.View, carried Carried) Report {
 	changes := after.Whole().ChangesSince(before.Whole())
 	c := newComparison(before, after, changes)
-	c.judgeCaptures(captures)
+	c.judgeCarried(carried)
 	for _, change := range changes {
 		if !mayBreakLinks(change) {
 			continue

@@ -31,15 +31,9 @@ func (r *Recorder) Move(ctx context.Context, label string, byAgent bool, plan []
 			}
 		}
 	}
-	before := r.last.Whole()
 	changes, moves, err := r.apply(ctx, owner, plan)
 	if err != nil {
 		return err
-	}
-	if len(moves) > 0 { // a mend alone holds no link to a wrong file
-		for _, u := range r.untold {
-			u.keepCaptures(moves, before, r.last.Whole())
-		}
 	}
 	if caller != nil {
 		r.untoldOf(caller.actor).addRetitled(changes, moves, r.last.Whole())
@@ -62,7 +56,9 @@ func (r *Recorder) disk(record func(id string)) rewrite.Vault {
 // It gives what the plan changed, and where files moved.
 func (r *Recorder) apply(ctx context.Context, owner *turn, plan []rewrite.Step) (changes []graph.Change, moves map[string]string, err error) {
 	defer r.prune()
+	before := r.last.Whole()
 	err = r.disk(func(id string) { changes, moves = r.recordPlan(ctx, owner, plan, id) }).Apply(ctx, plan)
+	r.carry(moves, before)
 	return changes, moves, err
 }
 

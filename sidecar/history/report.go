@@ -15,8 +15,8 @@ import (
 // untold is what an actor has changed since its last report.
 type untold struct {
 	before   map[string]*graph.File // nil where there was no file
-	captures damage.Captures
-	searched bool   // for captures, since the last change
+	carried  damage.Carried
+	searched bool   // for breaks to carry, so that a run of moves searches once
 	summary  string // of a report that was too slow for its hook
 	// uncertain says that some of it followed a command that reported no end.
 	uncertain bool
@@ -26,7 +26,7 @@ const mayBeTheUsers = "A command never reported its end, so some of these change
 
 func (r *Recorder) untoldOf(a actor) *untold {
 	if r.untold[a] == nil {
-		r.untold[a] = &untold{before: map[string]*graph.File{}, captures: damage.Captures{}}
+		r.untold[a] = &untold{before: map[string]*graph.File{}, carried: damage.Carried{}}
 	}
 	return r.untold[a]
 }
@@ -54,35 +54,13 @@ func (r *Recorder) follow(moves map[string]string) {
 	}
 }
 
-// keepCaptures notes what a move would hide. A run of moves searches only once.
-func (u *untold) keepCaptures(moves map[string]string, before, after *graph.Snapshot) {
-	if !u.searched {
-		u.captures, u.searched = u.damage(before.Public()).Captures(), true
-	}
-	u.captures = u.captures.After(moves, before, after)
-}
-
-// addUndone takes an undo's changes. A note with untold changes that went back
-// along with the links to it is left to follow: adding those would hide its breaks.
-func (u *untold) addUndone(changes []graph.Change, moves map[string]string, now *graph.Snapshot) {
-	edited, followed := map[string]bool{}, map[string]bool{}
-	for _, c := range changes {
-		edited[c.Path] = c.Before != nil && c.After != nil
-	}
-	for from, to := range moves {
-		if _, changed := u.before[from]; !changed {
-			continue
+// carry keeps the untold breaks in sight through a plan that has just run on before.
+func (r *Recorder) carry(moves map[string]string, before *graph.Snapshot) {
+	for _, u := range r.untold {
+		if !u.searched {
+			u.carried, u.searched = u.damage(before.Public()).Carry(), true
 		}
-		for ref := range now.LinksNamed(to) {
-			if edited[ref.From.Path] {
-				followed[from], followed[to], followed[ref.From.Path] = true, true, true
-			}
-		}
-	}
-	for _, c := range changes {
-		if !followed[c.Path] {
-			u.add(c.Path, c.Before)
-		}
+		u.carried.Follow(moves, before, r.last.Whole())
 	}
 }
 
@@ -109,7 +87,7 @@ func (u *untold) damage(now *graph.View) damage.Report {
 			put = append(put, before)
 		}
 	}
-	return damage.BetweenWith(now.Whole().With(put, remove).View(now.Private), now, u.captures)
+	return damage.BetweenWith(now.Whole().With(put, remove).View(now.Private), now, u.carried)
 }
 
 // handOver leaves what a subagent was never told to its main agent.
@@ -122,7 +100,7 @@ func (r *Recorder) handOver(subagent actor) {
 	for path, before := range left.before {
 		main.add(path, before)
 	}
-	maps.Copy(main.captures, left.captures)
+	maps.Copy(main.carried, left.carried)
 	main.summary, main.uncertain = cmp.Or(main.summary, left.summary), main.uncertain || left.uncertain
 	delete(r.untold, subagent)
 }
@@ -146,7 +124,7 @@ func (r *Recorder) report(ctx context.Context, a actor) string {
 		// Only a count is kept, since a note may be private by the time it is told.
 		u.summary = strings.TrimSpace(u.summary + "\n" + report.Summary())
 		clear(u.before)
-		clear(u.captures)
+		clear(u.carried)
 	}
 	text := strings.TrimSpace(u.summary + "\n" + report.Text())
 	if text != "" && u.uncertain {

@@ -46,7 +46,9 @@ func (r *Recorder) Undo(ctx context.Context, in UndoRequest) (Outcome, error) {
 		err = errors.New("the undo failed, and its cause may name a private note; have the user run it")
 	}
 	if command := r.runningOn("", nil); in.ForAgent && command != nil {
-		r.untoldOf(command.actor).addUndone(changes, moves, r.last.Whole())
+		for _, c := range changes {
+			r.untoldOf(command.actor).add(c.Path, c.Before)
+		}
 	}
 	r.follow(moves)
 	out.Recorded = undo.id
