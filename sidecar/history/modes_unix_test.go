@@ -41,3 +41,13 @@ func TestANewHardLinkAndAWriteToItAreUndone(t *testing.T) {
 	r.wantLeft(r.undo(0), nil)
 	r.wantFiles(files{"A.md": "one\n"})
 }
+
+func TestAnUndoWritesOverNoOtherNoteThroughAHardLink(t *testing.T) {
+	r := newRig(t, files{"A.md": "a", "B.md": "b"})
+	r.prompt("s", "go").bash(func() {
+		r.rm("B.md")
+		r.must(os.Link(r.vault.Abs("A.md"), r.vault.Abs("B.md")))
+	})
+	r.wantLeft(r.undo(0), files{"B.md": "hard link"})
+	r.wantFiles(files{"A.md": "a", "B.md": "a"})
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"vaultlink/graph"
 )
@@ -130,6 +131,7 @@ func (r *Recorder) reversals(id int, all, chosen []thread, in UndoRequest) []*re
 		}
 		reversals = append(reversals, v)
 	}
+	leaveHardLinked(reversals, view.Whole())
 	leaveBlocked(reversals, view.Whole())
 	return reversals
 }
@@ -163,6 +165,29 @@ func leaveBlocked(reversals []*reversal, now *graph.Snapshot) {
 			} else {
 				taken[v.then.path] = true
 			}
+		}
+	}
+}
+
+// leaveHardLinked leaves each note whose earlier text would also land under a name that is not to get it.
+func leaveHardLinked(reversals []*reversal, now *graph.Snapshot) {
+	names := sync.OnceValue(now.HardLinks)
+	then := map[string]*state{}
+	for _, v := range reversals {
+		if v.now != nil {
+			then[v.now.path] = v.then
+		}
+	}
+	for _, v := range reversals {
+		if !v.rewrites() || !now.File(v.now.path).Stamp.HardLinked {
+			continue
+		}
+		differs := func(twin *graph.File) bool {
+			wanted, undone := then[twin.Path]
+			return !undone || wanted != nil && wanted.text != v.then.text
+		}
+		if slices.ContainsFunc(names()[now.File(v.now.path).Stamp], differs) {
+			v.leave("it is a hard link to a note that would change with it; replace it with a copy and undo again")
 		}
 	}
 }

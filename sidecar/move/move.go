@@ -93,7 +93,7 @@ func (m *Mover) run(ctx context.Context, in Request, work func(*plan, Request) e
 		err = relink.Unspellable{Path: p.name(bad.Path)}
 	}
 	if err == nil {
-		err = m.planWrites(p)
+		err = p.planWrites()
 	}
 	if err != nil {
 		return Outcome{}, err

@@ -2,7 +2,6 @@ package move
 
 import (
 	"fmt"
-	"os"
 
 	"vaultlink/graph"
 )
@@ -15,7 +14,7 @@ type write struct {
 
 // planWrites lists the files that the edits change. It refuses what the disk
 // would, so that a dry run promises no more than a move can do.
-func (m *Mover) planWrites(p *plan) error {
+func (p *plan) planWrites() error {
 	for _, edit := range p.edits {
 		file := p.view.Whole().File(edit.Path)
 		if edit.Text == "" || edit.Text == file.Note.Text {
@@ -26,32 +25,28 @@ func (m *Mover) planWrites(p *plan) error {
 		}
 		p.writes = append(p.writes, write{file, edit.Text})
 	}
-	return m.checkHardLinks(p)
+	return p.checkHardLinks()
 }
 
 // checkHardLinks refuses a write that would change another name of its file in
 // a way that the plan does not have.
-func (m *Mover) checkHardLinks(p *plan) error {
-	byInode, texts := map[uint64]write{}, map[*graph.File]string{}
+func (p *plan) checkHardLinks() error {
+	texts := map[*graph.File]string{}
 	for _, w := range p.writes {
 		if w.file.Stamp.HardLinked {
-			byInode[w.file.Stamp.Inode], texts[w.file] = w, w.text
+			texts[w.file] = w.text
 		}
 	}
-	if len(byInode) == 0 {
+	if len(texts) == 0 {
 		return nil
 	}
-	for twin := range p.view.Whole().Files() {
-		if w, shared := byInode[twin.Stamp.Inode]; shared && texts[twin] != w.text && m.sameFile(w.file, twin) {
-			return fmt.Errorf("%s and %s are hard links to one file, and need different texts; replace one with a copy", p.name(w.file.Path), p.name(twin.Path))
+	names := p.view.Whole().HardLinks()
+	for _, w := range p.writes {
+		for _, twin := range names[w.file.Stamp] {
+			if texts[twin] != w.text {
+				return fmt.Errorf("%s and %s are hard links to one file, and need different texts; replace one with a copy", p.name(w.file.Path), p.name(twin.Path))
+			}
 		}
 	}
 	return nil
-}
-
-// sameFile asks the disk about two files of one inode, which may be on two disks.
-func (m *Mover) sameFile(a, b *graph.File) bool {
-	first, errA := os.Stat(m.Vault.Abs(a.Path))
-	second, errB := os.Stat(m.Vault.Abs(b.Path))
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"vaultlink/graph"
 	"vaultlink/sidecar/settings"
 )
@@ -132,26 +130,28 @@ func (x *index) catchUp() {
 			scopes = append(scopes, rel)
 		}
 	}
-	x.refresh(append(scopes, x.otherNames(scopes)...))
+	before := x.snapshot
+	x.refresh(scopes)
+	if x.snapshot != before {
+		x.refresh(x.otherNames(x.snapshot.ChangesSince(before)))
+	}
 }
 
-// otherNames gives the hard links of the files, which a write changes with no event.
-func (x *index) otherNames(scopes []string) (names []string) {
-	inodes := map[uint64]bool{}
-	for _, scope := range scopes {
-		if found, err := stat(filepath.Join(x.root, scope), nil); err == nil && found.regular && found.stamp.HardLinked {
-			inodes[found.stamp.Inode] = true
-		}
-		// The written name may be gone by now, or be another file's.
-		if known := x.snapshot.File(norm.NFC.String(scope)); known != nil && known.Stamp.HardLinked {
-			inodes[known.Stamp.Inode] = true
+// otherNames gives the hard links that changed along with the files, with no event.
+func (x *index) otherNames(changes []graph.Change) (names []string) {
+	inodes, read := map[uint64]bool{}, map[*graph.File]bool{}
+	for _, c := range changes {
+		for _, file := range []*graph.File{c.Before, c.After} {
+			if file != nil && file.Stamp.HardLinked {
+				inodes[file.Stamp.Inode], read[c.After] = true, true
+			}
 		}
 	}
 	if len(inodes) == 0 {
 		return nil
 	}
 	for file := range x.snapshot.Files() {
-		if inodes[file.Stamp.Inode] {
+		if inodes[file.Stamp.Inode] && !read[file] {
 			names = append(names, file.DiskPath())
 		}
 	}

@@ -60,6 +60,7 @@ func TestLinkedFolders(t *testing.T) {
 func TestAWriteReachesEachHardLink(t *testing.T) {
 	inBothModes(t, func(t *testing.T, mode string) {
 		f := start(t, mode, map[string]string{"a.md": "a", "in/b.md": "b"})
+		f.expectPublic("a.md", "in/b.md")
 		f.must(os.Link(f.path("a.md"), f.path("in/twin.md")))
 		f.expectPublic("a.md", "in/b.md", "in/twin.md")
 		f.write("a.md", "---\nprivate: true\n---\n")
