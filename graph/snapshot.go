@@ -138,17 +138,6 @@ func (s *Snapshot) Under(folder string) iter.Seq[*File] {
 	}
 }
 
-// HardLinks gives the names of each file that has several, by their common stamp.
-func (s *Snapshot) HardLinks() map[Stamp][]*File {
-	names := map[Stamp][]*File{}
-	for f := range s.Files() {
-		if f.Stamp.HardLinked {
-			names[f.Stamp] = append(names[f.Stamp], f)
-		}
-	}
-	return names
-}
-
 // Notes is the number of Markdown notes, read or not.
 func (s *Snapshot) Notes() int { return s.notes }
 

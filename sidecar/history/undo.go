@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"vaultlink/graph"
 )
@@ -171,22 +170,17 @@ func leaveBlocked(reversals []*reversal, now *graph.Snapshot) {
 
 // leaveHardLinked leaves each note whose earlier text would also land under a name that is not to get it.
 func leaveHardLinked(reversals []*reversal, now *graph.Snapshot) {
-	names := sync.OnceValue(now.HardLinks)
-	then := map[string]*state{}
+	texts, removed := map[string]string{}, map[string]bool{}
 	for _, v := range reversals {
-		if v.now != nil {
-			then[v.now.path] = v.then
+		if v.rewrites() {
+			texts[v.now.path] = v.then.text
+		} else if v.now != nil && v.then == nil {
+			removed[v.now.path] = true
 		}
 	}
+	atOdds := now.TwinsAtOdds(texts, removed)
 	for _, v := range reversals {
-		if !v.rewrites() || !now.File(v.now.path).Stamp.HardLinked {
-			continue
-		}
-		differs := func(twin *graph.File) bool {
-			wanted, undone := then[twin.Path]
-			return !undone || wanted != nil && wanted.text != v.then.text
-		}
-		if slices.ContainsFunc(names()[now.File(v.now.path).Stamp], differs) {
+		if v.rewrites() && atOdds[v.now.path] != "" {
 			v.leave("it is a hard link to a note that would change with it; replace it with a copy and undo again")
 		}
 	}

@@ -31,21 +31,14 @@ func (p *plan) planWrites() error {
 // checkHardLinks refuses a write that would change another name of its file in
 // a way that the plan does not have.
 func (p *plan) checkHardLinks() error {
-	texts := map[*graph.File]string{}
+	texts := map[string]string{}
 	for _, w := range p.writes {
-		if w.file.Stamp.HardLinked {
-			texts[w.file] = w.text
-		}
+		texts[w.file.Path] = w.text
 	}
-	if len(texts) == 0 {
-		return nil
-	}
-	names := p.view.Whole().HardLinks()
+	atOdds := p.view.Whole().TwinsAtOdds(texts, nil)
 	for _, w := range p.writes {
-		for _, twin := range names[w.file.Stamp] {
-			if texts[twin] != w.text {
-				return fmt.Errorf("%s and %s are hard links to one file, and need different texts; replace one with a copy", p.name(w.file.Path), p.name(twin.Path))
-			}
+		if twin, found := atOdds[w.file.Path]; found {
+			return fmt.Errorf("%s and %s are hard links to one file, and need different texts; replace one with a copy", p.name(w.file.Path), p.name(twin))
 		}
 	}
 	return nil
