@@ -24,7 +24,7 @@ func stateOf(f *graph.File) *state {
 	case f.Note == nil:
 		return &state{path: f.Path, disk: f.DiskPath(), noText: true}
 	}
-	return &state{path: f.Path, disk: f.DiskPath(), text: f.Note.Text, mode: fs.FileMode(f.Stamp.Mode)}
+	return &state{path: f.Path, disk: f.DiskPath(), text: f.Note.Text}
 }
 
 func (s *state) file() *graph.File {
