@@ -25,12 +25,35 @@ func commandHook(t *testing.T, s *live.Sidecar, name string) string {
 	return answer.Context
 }
 
-func mv(from, to string) func(*testing.T, string) {
-	return func(t *testing.T, root string) {
-		if err := os.Rename(filepath.Join(root, from), filepath.Join(root, to)); err != nil {
+// An act is one thing that a command does to the vault.
+type act func(*testing.T, *live.Sidecar)
+
+func plainMv(from, to string) act {
+	return func(t *testing.T, s *live.Sidecar) {
+		if err := os.Rename(filepath.Join(s.Root, from), filepath.Join(s.Root, to)); err != nil {
 			t.Fatal(err)
 		}
 	}
+}
+
+func moveNote(from, to string) act {
+	return func(t *testing.T, s *live.Sidecar) {
+		s.Do(t, "move", move.Request{From: from, To: to, ForAgent: true}, nil)
+	}
+}
+
+func writeNote(path, text string) act {
+	return func(t *testing.T, s *live.Sidecar) { sidecartest.Write(t, s.Root, path, text) }
+}
+
+// reportOf runs the acts as one shell command, and gives what the model is then told.
+func reportOf(t *testing.T, s *live.Sidecar, acts ...act) string {
+	commandHook(t, s, "PreToolUse")
+	for _, run := range acts {
+		run(t, s)
+	}
+	commandHook(t, s, "PostToolUse")
+	return commandHook(t, s, "PostToolBatch")
 }
 
 func TestAMoveHidesNoCapture(t *testing.T) {
@@ -38,7 +61,7 @@ func TestAMoveHidesNoCapture(t *testing.T) {
 	for name, c := range map[string]struct {
 		index, meant string // the texts of a/Index.md and b/Note.md
 		moves        [][2]string
-		then         func(t *testing.T, root string) // the rest of the command
+		then         act // the rest of the command
 		want         []string
 		absent       []string
 	}{
@@ -54,10 +77,10 @@ func TestAMoveHidesNoCapture(t *testing.T) {
 		"twice": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}, {"a", "c"}},
 			want: []string{"broke 1 link ", "now lead to c/Other.md", "c/Index.md:1 [[Other]]"}},
 		"and then mended": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, absent: []string{"broke"},
-			then: func(t *testing.T, root string) { sidecartest.Write(t, root, "a/Index.md", "[[b/Note]]") }},
-		"and then of the new note by mv": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, then: mv("a/Other.md", "a/Third.md"),
+			then: writeNote("a/Index.md", "[[b/Note]]")},
+		"and then of the new note by mv": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, then: plainMv("a/Other.md", "a/Third.md"),
 			want: []string{"broke 1 link ", "Links to b/Note.md now lead to no file"}},
-		"and then of the linking note by mv": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, then: mv("a/Index.md", "a/Home.md"),
+		"and then of the linking note by mv": {index: "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}}, then: plainMv("a/Index.md", "a/Home.md"),
 			want: []string{"broke 1 link ", "a/Home.md:1 [[Other]]"}},
 		"in a private note": {index: private + "[[Note]]", moves: [][2]string{{"a/Note", "a/Other"}},
 			want: []string{"1 link in or to private notes"}, absent: []string{"Index"}},
@@ -67,16 +90,14 @@ func TestAMoveHidesNoCapture(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			sidecartest.Home(t)
 			s := live.Start(t, sidecartest.Vault(t, map[string]string{"a/Index.md": c.index, "b/Note.md": c.meant, "Aside.md": "aside"}))
-			commandHook(t, s, "PreToolUse")
-			sidecartest.Write(t, s.Root, "a/Note.md", "new")
+			acts := []act{writeNote("a/Note.md", "new")}
 			for _, m := range c.moves {
-				s.Do(t, "move", move.Request{From: m[0], To: m[1], ForAgent: true}, nil)
+				acts = append(acts, moveNote(m[0], m[1]))
 			}
 			if c.then != nil {
-				c.then(t, s.Root)
+				acts = append(acts, c.then)
 			}
-			commandHook(t, s, "PostToolUse")
-			wantText(t, commandHook(t, s, "PostToolBatch"), c.want, c.absent...)
+			wantText(t, reportOf(t, s, acts...), c.want, c.absent...)
 			wantText(t, commandHook(t, s, "PostToolBatch"), nil, "broke")
 		})
 	}
@@ -85,46 +106,32 @@ func TestAMoveHidesNoCapture(t *testing.T) {
 func TestAMendIsNotTakenForACapture(t *testing.T) {
 	sidecartest.Home(t)
 	s := live.Start(t, sidecartest.Vault(t, map[string]string{"a/Index.md": "[[Plan]]", "a/Plan.md": "a", "b/Plan.md": "b"}))
-	commandHook(t, s, "PreToolUse")
-	mv("a/Plan.md", "a/Roadmap.md")(t, s.Root)
-	sidecartest.Write(t, s.Root, "a/Roadmap.md", "edited")
-	s.Do(t, "move", move.Request{From: "a/Plan.md", To: "a/Roadmap.md", ForAgent: true}, nil)
-	commandHook(t, s, "PostToolUse")
+	report := reportOf(t, s, plainMv("a/Plan.md", "a/Roadmap.md"), writeNote("a/Roadmap.md", "edited"), moveNote("a/Plan.md", "a/Roadmap.md"))
 	wantText(t, sidecartest.Files(t, s.Root)["a/Index.md"], []string{"[[Roadmap]]"})
-	wantText(t, commandHook(t, s, "PostToolBatch"), nil, "broke")
+	wantText(t, report, nil, "broke")
 }
 
 func TestAMendOrAnUndoHidesNoBreakAndInventsNone(t *testing.T) {
-	type command func(*testing.T, *live.Sidecar)
-	moveNote := func(from, to string) command {
-		return func(t *testing.T, s *live.Sidecar) {
-			s.Do(t, "move", move.Request{From: from, To: to, ForAgent: true}, nil)
-		}
-	}
-	plainMv := func(from, to string) command { return func(t *testing.T, s *live.Sidecar) { mv(from, to)(t, s.Root) } }
-	write := func(path, text string) command {
-		return func(t *testing.T, s *live.Sidecar) { sidecartest.Write(t, s.Root, path, text) }
-	}
 	undo := func(t *testing.T, s *live.Sidecar) {
 		s.Do(t, "undo", history.UndoRequest{Turn: 1, ForAgent: true}, nil)
 	}
 	for name, c := range map[string]struct {
-		earlier, batch []command
+		earlier, batch []act
 		want           string // "" for no report
 	}{
 		"mv, a new heading, a mend": {want: "F/I.md:1 [[F/B#H]]",
-			batch: []command{plainMv("F/A.md", "F/B.md"), write("F/B.md", "# K\n"), moveNote("F/A.md", "F/B.md")}},
+			batch: []act{plainMv("F/A.md", "F/B.md"), writeNote("F/B.md", "# K\n"), moveNote("F/A.md", "F/B.md")}},
 		"mv, a mend, a new heading": {want: "F/I.md:1 [[F/B#H]]",
-			batch: []command{plainMv("F/A.md", "F/B.md"), moveNote("F/A.md", "F/B.md"), write("F/B.md", "# K\n")}},
-		"mv and a mend": {batch: []command{plainMv("F/A.md", "F/B.md"), moveNote("F/A.md", "F/B.md")}},
+			batch: []act{plainMv("F/A.md", "F/B.md"), moveNote("F/A.md", "F/B.md"), writeNote("F/B.md", "# K\n")}},
+		"mv and a mend": {batch: []act{plainMv("F/A.md", "F/B.md"), moveNote("F/A.md", "F/B.md")}},
 		"both notes edited, a move": {want: "F/I.md:2 [[F/B#H]]",
-			batch: []command{write("F/A.md", "# K\n"), write("F/I.md", "new\n[[F/A#H]] [[C]]"), moveNote("F/A.md", "F/B.md")}},
+			batch: []act{writeNote("F/A.md", "# K\n"), writeNote("F/I.md", "new\n[[F/A#H]] [[C]]"), moveNote("F/A.md", "F/B.md")}},
 		"a new heading, a folder's undo": {want: "F/I.md:1 [[F/A#H]]",
-			earlier: []command{moveNote("F", "G")}, batch: []command{write("G/A.md", "# K\n"), undo}},
+			earlier: []act{moveNote("F", "G")}, batch: []act{writeNote("G/A.md", "# K\n"), undo}},
 		"an edit, an undo beside a namesake": {
-			earlier: []command{moveNote("F/C.md", "F/D.md")}, batch: []command{write("F/D.md", "c\nmore\n"), undo}},
+			earlier: []act{moveNote("F/C.md", "F/D.md")}, batch: []act{writeNote("F/D.md", "c\nmore\n"), undo}},
 		"an edit, an undo that a later link outlasts": {want: "Later.md:1 [[B]]",
-			earlier: []command{moveNote("F/A.md", "F/B.md"), write("Later.md", "[[B]]")}, batch: []command{write("F/B.md", "# H\nmore\n"), undo}},
+			earlier: []act{moveNote("F/A.md", "F/B.md"), writeNote("Later.md", "[[B]]")}, batch: []act{writeNote("F/B.md", "# H\nmore\n"), undo}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sidecartest.Home(t)
@@ -132,12 +139,7 @@ func TestAMendOrAnUndoHidesNoBreakAndInventsNone(t *testing.T) {
 			for _, run := range c.earlier {
 				run(t, s)
 			}
-			commandHook(t, s, "PreToolUse")
-			for _, run := range c.batch {
-				run(t, s)
-			}
-			commandHook(t, s, "PostToolUse")
-			if report := commandHook(t, s, "PostToolBatch"); c.want == "" {
+			if report := reportOf(t, s, c.batch...); c.want == "" {
 				wantText(t, report, nil, "broke")
 			} else {
 				wantText(t, report, []string{"broke 1 link ", c.want})

@@ -66,16 +66,14 @@ func TestAnAgentIsToldWhatItsUndoBroke(t *testing.T) {
 	r.prompt("s", "one").edit("N.md", "# B\n")
 	r.write("I.md", "[[N#B]]")
 	r.wantReport(r.prompt("s", "two").bash(func() {
-		_, err := r.Undo(t.Context(), UndoRequest{Turn: 1, ForAgent: true})
-		r.must(err)
+		r.undoAsAgent(1)
 	}), "I.md:1 [[N#B]]")
 
 	r.write("I.md", "[[N#A]]")
 	r.must(r.Move(t.Context(), "move", false, []rewrite.Step{rewrite.Write("I.md", "[[N#A]]", "[[O#A]]"), rewrite.Rename("N.md", "O.md")}))
 	r.wantReport(r.prompt("s", "three").bash(func() {
 		r.write("O.md", "# C\n")
-		_, err := r.Undo(t.Context(), UndoRequest{Turn: 3, ForAgent: true})
-		r.must(err)
+		r.undoAsAgent(3)
 	}), "I.md:1 [[N#A]]")
 }
 
@@ -85,8 +83,7 @@ func TestAnEditBeforeAnUndoHidesNoneOfItsBreaks(t *testing.T) {
 	r.write("I.md", "[[B]]")
 	r.wantReport(r.prompt("s", "two").bash(func() {
 		r.write("B.md", "a\nmore\n")
-		_, err := r.Undo(t.Context(), UndoRequest{Turn: 1, ForAgent: true})
-		r.must(err)
+		r.undoAsAgent(1)
 	}), "I.md:1 [[B]]")
 }
 

@@ -140,6 +140,12 @@ func (r *rig) undo(turn int, paths ...string) Outcome {
 	return out
 }
 
+func (r *rig) undoAsAgent(turn int) {
+	r.t.Helper()
+	_, err := r.Undo(r.t.Context(), UndoRequest{Turn: turn, ForAgent: true})
+	r.must(err)
+}
+
 func (r *rig) wantFiles(want files) {
 	r.t.Helper()
 	if diff := cmp.Diff(want, sidecartest.Files(r.t, r.root)); diff != "" {
