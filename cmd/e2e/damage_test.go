@@ -51,3 +51,10 @@ func TestBreaksBesideAMoveOrByAnUndoAreTold(t *testing.T) {
 	requests = w.claudePrint("take it back", callBash(binary+" undo --yes"))
 	wantAll(t, requests[1].news(), "Marsh.md is gone", "Map.md:1 [[Marsh]]")
 }
+
+func TestAHeadingLostBesideAMendIsTold(t *testing.T) {
+	w, root := enabledVault(t, garden)
+	w.serve(root)
+	requests := w.claudePrint("rename", callBash("mv Plan.md Scheme.md; sed -i s/Risks/Dangers/ Scheme.md; "+binary+" move Plan.md Scheme.md"))
+	wantAll(t, requests[1].news(), "broke 1 link ", `"Risks" is gone from Scheme.md`, "Index.md:1 [[Scheme#Risks]]")
+}
